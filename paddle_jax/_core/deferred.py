@@ -1,0 +1,232 @@
+"""Deferred mode: ops are recorded, and run as one executable when a value is needed.
+
+The Python code runs every time, so nothing can go stale. The recording is the executable's key.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sys
+import threading
+import weakref
+from collections.abc import Iterator
+from typing import Any
+
+import jax.numpy as jnp
+
+from .faults import Checked, collect_faults, forward_faults
+from .op import Op
+from .replay import Step, replay
+from .spec import Spec, Symbol, spec_of
+from .state import Mode, running, state
+
+MOST_PENDING_OPS = 20_000
+EXECUTABLES = 256
+
+
+class Pending(Symbol):
+    """An output of a recorded op."""
+
+    __slots__ = ("array", "error", "recorder", "slot")
+
+    def __init__(self, spec: Spec, recorder: Deferred, slot: int) -> None:
+        self.spec, self.shape, self.dtype = spec, spec.shape, spec.dtype
+        self.recorder: Deferred | None = recorder
+        self.slot = slot
+        self.array: Any = None
+        self.error: BaseException | None = None
+
+    def force(self) -> Any:
+        if (recorder := self.recorder) is not None:
+            recorder.flush()
+        if self.error is not None:
+            raise self.error.with_traceback(None)
+        return self.array
+
+
+class Deferred(Mode):
+    fuses = True
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()  # Another thread may read a pending value.
+        self._reset()
+
+    def _reset(self) -> None:
+        self._steps: list[Step] = []
+        self._inputs: list[Any] = []
+        self._input_specs: list[Spec | None] = []
+        self._input_slots: dict[int, int] = {}
+        self._outputs: list[weakref.ref[Pending]] = []
+        self._overwritten: dict[int, tuple[weakref.ref[Any], Any]] = {}
+
+    def run(self, op: Op, values: list[Any]) -> Any:
+        if op.host:
+            return op.run([each.force() if isinstance(each, Symbol) else each for each in values])
+        with self._lock:
+            if len(self._steps) >= MOST_PENDING_OPS:
+                self.flush()
+            slots = []
+            specs: list[Spec | None] = []
+            for value in values:
+                if type(value) is Pending and value.recorder is self:
+                    slots.append(value.slot)
+                    specs.append(value.spec)
+                else:
+                    slot = self._input(value.force() if isinstance(value, Symbol) else value)
+                    slots.append(slot)
+                    specs.append(self._input_specs[~slot])
+            result = op.output_specs(tuple(specs))
+            self._steps.append((op, tuple(slots)))
+            if isinstance(result, Spec):
+                return self._output(result)
+            return tuple(map(self._output, result))
+
+    def _input(self, value: Any) -> int:
+        slot = self._input_slots.get(id(value))
+        if slot is None:
+            slot = ~len(self._inputs)
+            spec = None if value is None else spec_of(value)
+            self._inputs.append(value)
+            self._input_specs.append(spec)
+            if hasattr(value, "shape"):  # Equal numbers may be one object by chance.
+                self._input_slots[id(value)] = slot
+        return slot
+
+    def _output(self, spec: Spec) -> Pending:
+        pending = Pending(spec, self, len(self._outputs))
+        self._outputs.append(weakref.ref(pending))
+        return pending
+
+    def write(self, holder: Any, value: Any) -> None:
+        old = holder._value
+        if not (type(old) is Pending and old.recorder is self):
+            earlier = self._overwritten.get(id(holder))
+            if earlier is None or earlier[0]() is not holder:
+                old = old.array if type(old) is Pending and old.error is None else old
+                self._overwritten[id(holder)] = weakref.ref(holder), old
+        holder._value = value
+
+    def flush(self) -> None:
+        """Compute every pending value that something still refers to."""
+        with self._lock:
+            if not self._steps:
+                self._overwritten.clear()
+                return
+            live = [pending for ref in self._outputs if (pending := ref()) is not None]
+            replaced, undo = self._sort_writes()
+            steps, inputs, specs = tuple(self._steps), self._inputs, tuple(self._input_specs)
+            self._reset()
+            donations = _donations(replaced, inputs, specs)
+            try:
+                wanted = tuple([pending.slot for pending in live])
+                result = _executable(steps, specs, wanted, donations).launch(inputs)
+                failure = result.error() if type(result) is Checked else None
+            except BaseException as error:
+                _abandon(live, error, replaced, inputs, undo)
+                raise
+            arrays = result.outputs if type(result) is Checked else result
+            if failure is None:
+                for pending, array in zip(live, arrays, strict=True):
+                    pending.array, pending.recorder = array, None
+                return
+            for position, slot in donations:  # On a fault, these outputs are the old values.
+                inputs[position] = arrays[wanted.index(slot)]
+            _abandon(live, failure, replaced, inputs, undo)
+            raise failure
+
+    def _sort_writes(self) -> tuple[list[tuple[Any, int]], list[tuple[Any, Any]]]:
+        """Overwritten holders with the position of their old value among the inputs, or with it."""
+        replaced, undo = [], []
+        for ref, old in self._overwritten.values():
+            if (holder := ref()) is not None:
+                if (slot := self._input_slots.get(id(old))) is None:
+                    undo.append((holder, old))
+                else:
+                    replaced.append((holder, ~slot))
+        return replaced, undo
+
+
+def _abandon(
+    live: list[Pending],
+    error: BaseException,
+    replaced: list[tuple[Any, int]],
+    inputs: list[Any],
+    undo: list[tuple[Any, Any]],
+) -> None:
+    """After a failure, writes are undone and the values that were pending raise it again."""
+    for pending in live:
+        pending.error, pending.recorder = error, None
+    for holder, old in undo + [(holder, inputs[position]) for holder, position in replaced]:
+        holder._restore(old)
+
+
+_shared: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+
+def never_donate(array: Any) -> None:
+    """Mark a jax.Array whose buffer code outside paddle_jax may know by another name."""
+    _shared[id(array)] = array
+
+
+def _references(items: list[Any], position: int) -> int:
+    return sys.getrefcount(items[position])
+
+
+_SOLE_OWNER = _references([object()], 0)
+
+
+def _donations(
+    replaced: list[tuple[Any, int]], inputs: list[Any], specs: tuple[Spec | None, ...]
+) -> tuple[tuple[int, int], ...]:
+    """Inputs that nothing else holds, each with the output slot that takes over its memory."""
+    by_slot: dict[int, int] = {}
+    taken: set[int] = set()
+    for holder, position in replaced:
+        new = holder._value
+        if (
+            type(new) is Pending
+            and new.recorder is not None
+            and new.spec == specs[position]
+            and position not in taken
+            and _references(inputs, position) == _SOLE_OWNER
+            and id(inputs[position]) not in _shared
+        ):
+            by_slot.setdefault(new.slot, position)
+            taken.add(position)
+    return tuple([(position, slot) for slot, position in by_slot.items()])
+
+
+@functools.lru_cache(EXECUTABLES)
+def _executable(
+    steps: tuple[Step, ...],
+    specs: tuple[Spec | None, ...],
+    wanted: tuple[int, ...],
+    donations: tuple[tuple[int, int], ...],
+) -> Op:
+    def run(*inputs: Any) -> list[Any]:
+        with collect_faults() as faults:
+            values = replay(steps, inputs)
+        checked = faults.attach(None)
+        if checked is not None:
+            forward_faults(checked)
+            failed = checked.failed()
+            for position, slot in donations:
+                values[slot] = jnp.where(failed, inputs[position], values[slot])
+        return [values[slot] for slot in wanted]
+
+    return Op("deferred", run, composite=True, donated=tuple(position for position, _ in donations))
+
+
+@contextlib.contextmanager
+def deferring() -> Iterator[None]:
+    """Run the block's ops as one executable, unless another mode is gathering them already."""
+    if state.mode is not None:
+        yield
+        return
+    recorder = Deferred()
+    try:
+        with running(recorder):
+            yield
+    finally:
+        recorder.flush()

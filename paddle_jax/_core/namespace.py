@@ -1,0 +1,62 @@
+"""Module attributes that load on first use, and the error for a name that we lack."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def missing(owner: str, name: str) -> AttributeError:
+    spelled = owner.replace("paddle_jax", "paddle", 1)
+    return AttributeError(
+        f"{spelled} has no attribute '{name}' in paddle_jax. If Paddle has it, it is not "
+        "implemented here: docs/coverage.md lists what is.",
+        name=name,
+    )
+
+
+def lazy_attributes(package: str, homes: Mapping[str, str] | None = None) -> Callable[[str], Any]:
+    """A package's `__getattr__`: it imports submodules, and the names that `homes` lists.
+
+    `homes` maps a relative module to the names that it supplies, separated by spaces.
+    """
+    home_of = {name: home for home, names in (homes or {}).items() for name in names.split()}
+
+    def getattr_(name: str) -> Any:
+        module = sys.modules[package]
+        if name in home_of:
+            value = getattr(importlib.import_module(home_of[name], package), name)
+            setattr(module, name, value)
+            return value
+        may_be_submodule = "__path__" in vars(module) and name.isidentifier() and name[:2] != "__"
+        if may_be_submodule and importlib.util.find_spec(f"{package}.{name}") is not None:
+            return importlib.import_module(f"{package}.{name}")
+        raise missing(package, name)
+
+    return getattr_
+
+
+def export(member: T) -> T:
+    """Add a class or a plain function to its module's `__all__`, as `@api` does for ops."""
+    named: Any = member
+    vars(sys.modules[named.__module__]).setdefault("__all__", []).append(named.__name__)
+    return member
+
+
+def export_submodules(package: str) -> None:
+    """Give a package the `__all__` of the submodules that it has star-imported."""
+    namespace = vars(sys.modules[package])
+    prefix = f"{package}."
+    names = [
+        name
+        for path, module in list(sys.modules.items())
+        if path.startswith(prefix) and "." not in path[len(prefix) :]
+        for name in vars(module).get("__all__", ())
+        if name in namespace
+    ]
+    namespace["__all__"] = list(dict.fromkeys([*namespace.get("__all__", ()), *names]))

@@ -1,0 +1,8 @@
+"""Automatic differentiation."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .backward_mode import *
+from .grad_mode import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,184 @@
+"""`backward`, `paddle.grad`, and the members of Tensor that concern gradients."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .._core import views
+from .._core.api import add_method, method
+from .._core.edge import Edge
+from .._core.errors import invalid_argument, require, unsupported
+from .._core.namespace import export
+from .._core.tape import run_backward, zero_gradient
+from .._core.tensor import Tensor, wrap
+
+Tensors = Tensor | Sequence[Tensor]
+Seeds = Tensor | Sequence[Tensor | None] | None
+
+
+def tensor_list(given: Any, name: str) -> list[Tensor]:
+    found = list(given) if isinstance(given, list | tuple | set) else [given]
+    is_valid = found and all(isinstance(each, Tensor) for each in found)
+    require(is_valid, f"{name} must be a Tensor or a non-empty list of Tensors", AssertionError)
+    return found
+
+
+def seed_list(given: Seeds, count: int) -> list[Tensor | None]:
+    if given is None or (isinstance(given, list | tuple) and not given):
+        return [None] * count
+    seeds: list[Any] = list(given) if isinstance(given, Sequence) else [given]
+    is_valid = all(each is None or isinstance(each, Tensor) for each in seeds)
+    require(is_valid, "an output's gradient must be a Tensor or None", AssertionError)
+    require(len(seeds) == count, f"got {len(seeds)} gradients for {count} outputs", AssertionError)
+    return seeds
+
+
+def _refuse_dump(path: str | None) -> None:
+    if path is not None:
+        raise unsupported("dump_backward_graph_path", "it draws Paddle's C++ tape")
+
+
+@export
+def backward(
+    tensors: Tensors,
+    grad_tensors: Seeds = None,
+    retain_graph: bool = False,
+    *,
+    dump_backward_graph_path: str | None = None,
+) -> None:
+    """Add the gradient of the sum of `tensors` to the `.grad` of every leaf behind them."""
+    _refuse_dump(dump_backward_graph_path)
+    roots = tensor_list(tensors, "tensors")
+    run_backward(roots, seed_list(grad_tensors, len(roots)), retain_graph=retain_graph)
+
+
+@export
+def grad(
+    outputs: Tensors,
+    inputs: Tensors,
+    grad_outputs: Seeds = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    only_inputs: bool = True,
+    allow_unused: bool = False,
+    no_grad_vars: Tensors | set[Tensor] | None = None,
+    *,
+    dump_backward_graph_path: str | None = None,
+) -> list[Any]:
+    """The gradients of `outputs` with respect to `inputs`. No `.grad` changes."""
+    _refuse_dump(dump_backward_graph_path)
+    require(only_inputs, "only_inputs=False is not supported, as in Paddle", AssertionError)
+    roots, wrt = tensor_list(outputs, "outputs"), tensor_list(inputs, "inputs")
+    no_vars = not isinstance(no_grad_vars, Tensor) and not no_grad_vars
+    blocked = [] if no_vars else tensor_list(no_grad_vars, "no_grad_vars")
+    edges = [None if each.stop_gradient else each._live for each in wrt]
+    found = run_backward(
+        roots,
+        seed_list(grad_outputs, len(roots)),
+        [edge for edge in edges if edge is not None],
+        retain_graph=create_graph if retain_graph is None else retain_graph,
+        create_graph=create_graph,
+        blocked=[each._live for each in blocked if each._live is not None],
+    )
+    grads = [None if edge is None else found.get(edge) for edge in edges]
+    for position, each in enumerate(grads):
+        if each is None and not allow_unused:
+            raise invalid_argument(
+                f"input {position} does not appear in the backward graph of the outputs. Set its "
+                "stop_gradient to False before computing them, or pass allow_unused=True."
+            )
+        if each is not None and create_graph:
+            each.stop_gradient = False
+    return grads
+
+
+def _backward(
+    self: Tensor,
+    grad_tensor: Tensor | None = None,
+    retain_graph: bool = False,
+    *,
+    dump_backward_graph_path: str | None = None,
+) -> None:
+    """Add this tensor's gradient to the `.grad` of every leaf behind it."""
+    backward([self], [grad_tensor], retain_graph, dump_backward_graph_path=dump_backward_graph_path)
+
+
+def _get_grad(self: Tensor) -> Tensor | None:
+    self._sync()
+    return None if self._edge is None else self._edge.grad
+
+
+def _set_grad(self: Tensor, value: Tensor | None) -> None:
+    require(value is None or isinstance(value, Tensor), "grad must be a Tensor or None", TypeError)
+    edge = self._edge = self._edge or Edge()
+    edge.grad = None if value is None else wrap(value._current())
+
+
+add_method("backward", _backward)
+add_method("grad", property(_get_grad, _set_grad))
+add_method("grad_fn", property(lambda self: None if self.is_leaf else self._edge.node))
+add_method("detach", views.detach)
+
+
+@method
+def detach_(self: Tensor) -> Tensor:
+    """Take this tensor off the tape."""
+    self.stop_gradient = True
+    self._edge = None
+    return self
+
+
+@method
+def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
+    """Make `.grad` zero, or None."""
+    if (edge := self._edge) is not None:
+        if set_to_zero:
+            zero_gradient(edge)
+        else:
+            edge.grad = None
+
+
+add_method("clear_grad", clear_gradient)
+
+
+@method
+def retain_grads(self: Tensor) -> None:
+    """Keep `.grad` for a tensor that is not a leaf."""
+    if not self.stop_gradient and self._live is not None:
+        self._live.retains = True
+
+
+class HookHandle:
+    _keys = itertools.count()
+
+    def __init__(self, hooks: dict[int, Any], hook: Callable[..., Any]) -> None:
+        self._hooks, self._key = hooks, next(self._keys)
+        hooks[self._key] = hook
+
+    def remove(self) -> bool:
+        """Remove the hook; False if that was done before."""
+        return self._hooks.pop(self._key, None) is not None
+
+
+def _hooked_edge(tensor: Tensor) -> Edge:
+    if tensor.stop_gradient or tensor._live is None:
+        raise AssertionError("cannot register a hook on a tensor whose stop_gradient is True")
+    return tensor._live
+
+
+@method
+def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookHandle:
+    """Call `hook` with this tensor's gradient in each backward pass; it may return a new one."""
+    edge = _hooked_edge(self)
+    edge.hooks = edge.hooks or {}
+    return HookHandle(edge.hooks, hook)
+
+
+@method
+def _register_backward_hook(self: Tensor, hook: Callable[[], Any]) -> HookHandle:
+    """Call `hook` once this leaf's `.grad` has been accumulated."""
+    edge = _hooked_edge(self)
+    edge.after = edge.after or {}
+    return HookHandle(edge.after, hook)

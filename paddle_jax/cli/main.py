@@ -1,0 +1,91 @@
+"""`paddle-jax`: run a script or a module with `import paddle` giving paddle_jax."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import runpy
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+
+from .._core.deferred import deferring
+from .._core.errors import is_own
+from .._core.place import DEVICE_VARIABLE, set_current_place
+from .alias import install
+
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="paddle-jax",
+        usage="paddle-jax [OPTIONS] (SCRIPT | -m MODULE | -c CODE) [ARGS ...]",
+        description="Run PaddlePaddle code, unmodified, on JAX.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--device", help="cpu, gpu or tpu, with :N for a number; default: JAX's")
+    parser.add_argument("--fuse", action="store_true", help="compile eager code a step at a time")
+    parser.add_argument("-m", dest="module", nargs=argparse.REMAINDER, help="run a module")
+    parser.add_argument("-c", dest="code", nargs=argparse.REMAINDER, help="run a string")
+    parser.add_argument("script", nargs=argparse.REMAINDER, help="a script and its arguments")
+    return parser
+
+
+def choose_device(device: str) -> None:
+    """Make `device` the current place, here and in child processes."""
+    set_current_place(device)
+    os.environ[DEVICE_VARIABLE] = device
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    program = [*(options.module or options.code or []), *options.script]
+    if not program:
+        parser.error("give a script, -m MODULE or -c CODE")
+    if not (options.module or options.code or Path(program[0]).exists()):
+        parser.error(f"cannot open {program[0]}: no such file")
+    if options.device:
+        try:
+            choose_device(options.device)
+        except ValueError as error:
+            parser.error(str(error))
+    is_script = not (options.module or options.code)
+    sys.path[0] = str(Path(program[0]).resolve().parent) if is_script else os.getcwd()
+    install()
+    sys.argv = program
+    sys.excepthook = _show_users_frames
+    with deferring() if options.fuse else contextlib.nullcontext():
+        if options.module:
+            runpy.run_module(program[0], run_name="__main__", alter_sys=True)
+        elif options.code:
+            sys.argv[0] = "-c"
+            exec(compile(program[0], "<string>", "exec"), {"__name__": "__main__"})
+        else:
+            runpy.run_path(program[0], run_name="__main__")
+    return 0
+
+
+def _show_users_frames(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Print a traceback without the runner's frames; one of our own errors ends at its caller."""
+    frames = []
+    while trace is not None:
+        frames.append(trace)
+        trace = trace.tb_next
+    files = [frame.tb_frame.f_code.co_filename for frame in frames]
+    start = files.index(__file__) if __file__ in files else 0
+    users = [
+        position
+        for position, file in enumerate(files)
+        if position >= start and not file.startswith((_PACKAGE, "<frozen"))
+    ]
+    if users:
+        if is_own(error):
+            frames[users[-1]].tb_next = None
+        error = error.with_traceback(frames[users[0]])
+    sys.__excepthook__(kind, error, error.__traceback__)

@@ -1,0 +1,7 @@
+"""Layers and their functions."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .layer import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

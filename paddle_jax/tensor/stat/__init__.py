@@ -1,0 +1,6 @@
+"""Statistics."""
+
+from ..._core.namespace import export_submodules, lazy_attributes
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

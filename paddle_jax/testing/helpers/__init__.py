@@ -1,0 +1,1 @@
+"""Importable as top-level modules once `paddle_jax.install()` has run."""

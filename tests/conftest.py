@@ -1,0 +1,25 @@
+import os
+
+# Most of the suite's time is LLVM optimising code that runs once on a few numbers.
+os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
+
+import hypothesis
+import pytest
+
+import paddle_jax as paddle
+
+hypothesis.settings.register_profile("quick", max_examples=15, deadline=None, derandomize=True)
+hypothesis.settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def dynamic_mode_afterwards():
+    yield
+    paddle.disable_static()
+    paddle.set_default_dtype("float32")
+
+
+@pytest.fixture(scope="session")
+def real_paddle():
+    """Real PaddlePaddle, from the `oracle` extra."""
+    return pytest.importorskip("paddle")
