@@ -35,7 +35,27 @@ from .tensor import *
 __getattr__ = lazy_attributes(
     __name__,
     {
+        ".amp": """autocast get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype
+            is_autocast_enabled""",
+        ".audio.functional.window": """bartlett_window blackman_window hamming_window hann_window
+            kaiser_window""",
         ".cli.alias": "install",
+        ".compat.proxy": "disable_compat enable_compat use_compat_guard",
+        ".device": """Event Stream device_guard get_cudnn_version get_default_device get_device
+            is_compiled_with_cinn is_compiled_with_cuda is_compiled_with_custom_device
+            is_compiled_with_distribute is_compiled_with_ipu is_compiled_with_rocm
+            is_compiled_with_xpu set_default_device set_device""",
+        ".distributed.parallel": "DataParallel",
+        ".framework.io": "async_save clear_async_save_task_queue load save",
+        ".framework.param_attr": "ParamAttr",
+        ".framework.parameter": "create_parameter",
+        ".framework.random": """Generator get_cuda_rng_state get_rng_state manual_seed seed
+            set_cuda_rng_state set_rng_state""",
+        ".hapi": "Model flops summary",
+        ".nn.functional": "adaptive_avg_pool1d conv1d conv2d conv3d group_norm layer_norm pdist",
+        ".nn.initializer": "LazyGuard",
+        ".reader": "batch",
+        ".utils.dlpack": "from_dlpack to_dlpack",
         ".static.mode": "disable_static enable_static",
     },
 )

@@ -1,7 +1,9 @@
 """Layers and their functions."""
 
 from .._core.namespace import export_submodules, lazy_attributes
+from .clip import *
+from .decode import *
 from .layer import *
 
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)
+__getattr__ = lazy_attributes(__name__, {"..framework.parameter": "Parameter"})

@@ -1,15 +1,20 @@
 """The tensor library, by family."""
 
 from .._core.namespace import export_submodules, lazy_attributes
+from .array import *
+from .attribute import *
 from .creation import *
+from .einsum import *
 from .indexing import *
 from .linalg import *
 from .logic import *
 from .manipulation import *
 from .math import *
+from .members import *
 from .random import *
 from .search import *
 from .stat import *
+from .to_string import *
 
 export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,1 @@
+"""Linear maps, padding and other everyday functions."""

@@ -1,0 +1,1 @@
+"""Rearranging and sampling images."""

@@ -1,0 +1,1 @@
+"""Questions about a tensor's dtype and shape."""
