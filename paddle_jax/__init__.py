@@ -1,5 +1,9 @@
 """PaddlePaddle's API on JAX. `import paddle_jax as paddle`, or run scripts with `paddle-jax`."""
 
+from math import e, inf, nan, pi
+
+from numpy import newaxis
+
 from ._core.dtype import DType as dtype
 from ._core.dtype import (
     bfloat16,
@@ -28,8 +32,13 @@ from ._core.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUP
 from ._core.size import Size
 from ._core.state import in_dynamic_mode
 from ._core.tensor import Tensor
-from .autograd import enable_grad, grad, is_grad_enabled, no_grad, set_grad_enabled
+from .autograd import enable_grad, grad, inference_mode, is_grad_enabled, no_grad, set_grad_enabled
+from .signal import istft, stft
 from .tensor import *
+from .version import full_version as __version__
+
+half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128
+short, int, long = int16, int32, int64
 
 # Subpackages load on first use, and so do these names.
 __getattr__ = lazy_attributes(
@@ -49,8 +58,10 @@ __getattr__ = lazy_attributes(
         ".framework.io": "async_save clear_async_save_task_queue load save",
         ".framework.param_attr": "ParamAttr",
         ".framework.parameter": "create_parameter",
-        ".framework.random": """Generator get_cuda_rng_state get_rng_state manual_seed seed
+        ".framework.random": """get_cuda_rng_state get_rng_state manual_seed seed
             set_cuda_rng_state set_rng_state""",
+        ".framework.top_level": "Generator disable_signal_handler",
+        ".special": "softmax",
         ".hapi": "Model flops summary",
         ".nn.functional": "adaptive_avg_pool1d conv1d conv2d conv3d group_norm layer_norm pdist",
         ".nn.initializer": "LazyGuard",

@@ -20,6 +20,8 @@ from .writes import become, check_writable, overwrite, snapshot
 F = TypeVar("F", bound=Callable[..., Any])
 InPlace = bool | Literal["view", "keep_dtype", "any_shape"]
 
+Rewrite = Callable[[tuple[Any, ...], dict[str, Any]], tuple[Any, ...]]
+
 COMMON_ALIASES = {
     "input": ("x",),
     "other": ("y",),
@@ -27,6 +29,10 @@ COMMON_ALIASES = {
     "dims": ("axis", "axes", "perm"),
     "size": ("shape",),
     "tensors": ("x",),
+    "keepdims": ("keepdim",),
+    "target": ("label",),
+    "eps": ("epsilon",),
+    "return_indices": ("return_mask",),
 }
 """PyTorch's keywords, each with the parameters of Paddle that it may stand for."""
 
@@ -42,6 +48,7 @@ def api(
     alias: Mapping[str, str] | None = None,
     varargs: str | None = None,
     also: str = "",
+    overload: Rewrite | None = None,
 ) -> Callable[[F], F]: ...
 def api(
     function: Any = None,
@@ -53,6 +60,7 @@ def api(
     alias: Mapping[str, str] | None = None,
     varargs: str | None = None,
     also: str = "",
+    overload: Rewrite | None = None,
 ) -> Any:
     """Declare a public function, and add it to its module's `__all__`.
 
@@ -67,13 +75,17 @@ def api(
         alias: more keywords, each with the parameter that it stands for.
         varargs: a parameter whose integers may be given as separate arguments.
         also: other names for the same function, separated by spaces.
+        overload: turns a call in another form into this one. It edits the keywords, and returns
+            the positional arguments.
     """
 
     def declare(function: Any) -> Any:
-        public = accepting(function, alias=alias, varargs=varargs, out=out)
+        public = accepting(function, alias=alias, varargs=varargs, out=out, overload=overload)
         twins = {"": public}
         if inplace:
-            twins["_"] = accepting(_in_place(function, inplace), alias=alias, varargs=varargs)
+            twins["_"] = accepting(
+                _in_place(function, inplace), alias=alias, varargs=varargs, overload=overload
+            )
         namespace = vars(sys.modules[function.__module__])
         for name in (function.__name__, *also.split()):
             for suffix, twin in twins.items():
@@ -105,6 +117,7 @@ def accepting(
     alias: Mapping[str, str] | None = None,
     varargs: str | None = None,
     out: bool = False,
+    overload: Rewrite | None = None,
 ) -> F:
     """The function, also taking PyTorch's spellings. It serves for methods and `__init__` too."""
     name, inner = function.__name__, inspect.unwrap(function)
@@ -124,6 +137,8 @@ def accepting(
     @functools.wraps(function)
     def public(*args: Any, **kwargs: Any) -> Any:
         target = None
+        if overload is not None:
+            args = overload(args, kwargs)
         if packed is not None and len(args) > packed:
             args = _pack(args, packed)
         if kwargs and not names.issuperset(kwargs):
@@ -209,3 +224,10 @@ def _in_place(function: Callable[..., Any], kind: InPlace) -> Callable[..., Any]
     in_place.__name__ = in_place.__qualname__ = f"{function.__name__}_"
     in_place.__doc__ = f"`{function.__name__}`, written to its first argument."
     return in_place
+
+
+def declared(function: F, name: str, module: str, doc: str, **options: Any) -> F:
+    """`@api` for a function that a family's factory has made."""
+    function.__name__ = function.__qualname__ = name
+    function.__module__, function.__doc__ = module, doc
+    return api(**options)(function)  # type: ignore[no-any-return]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -107,3 +107,65 @@ def reduced_axes(axes: tuple[int, ...] | None, ndim: int) -> tuple[int, ...]:
     found = tuple(axis_index(axis, ndim) for axis in axes)
     require(len(set(found)) == len(found), f"an axis is repeated in {list(axes)}")
     return found if ndim else ()
+
+
+Operand = Tensor | complex
+Name = str | None
+
+
+def one_of(value: Any, choices: Collection[Any], argument: str) -> Any:
+    """`value`, if it is among the choices."""
+    if value not in choices:
+        raise invalid_argument(
+            f"{argument} is one of {', '.join(map(str, choices))}, not {value!r}"
+        )
+    return value
+
+
+def as_shape(shape: Any) -> tuple[Any, ...]:
+    """The attribute for the shape of a new tensor."""
+    if isinstance(shape, Tensor):
+        require(shape.dtype.is_integer, f"a shape cannot be {shape.dtype.label}", TypeError)
+    sizes = as_ints(shape)
+    require(
+        not any(type(size) is int and size < 0 for size in sizes),
+        f"shape {list(sizes)} has a negative size",
+    )
+    return sizes
+
+
+def as_number(value: Any) -> Any:
+    """An operand for a scalar argument: a Python number, or a Tensor as 0-D and off the tape."""
+    if isinstance(value, Tensor):
+        require(
+            value.size in (1, -1), f"expected a tensor with one element, got shape {value.shape}"
+        )
+        return value.detach().reshape([])
+    if isinstance(value, np.ndarray | np.generic):
+        return value.item()
+    if not isinstance(value, int | float | complex):
+        raise bad_type(f"expected a number or a Tensor, got {type(value).__name__}")
+    return value
+
+
+def tensors_of(values: Any, op: str) -> list[Tensor]:
+    """A non-empty list of Tensors. A Tensor stands for its rows."""
+    if not isinstance(values, list | tuple | Tensor):
+        raise bad_type(f"{op} takes a list of Tensors, got {type(values).__name__}")
+    found = list(values)
+    require(found, f"{op} needs at least one Tensor")
+    for each in found:
+        check_tensor(each, "x", op)
+    return found
+
+
+def check_index(index: Tensor, op: str) -> None:
+    if not index.dtype.is_integer:
+        raise bad_type(f"the index of {op} must be int32 or int64, got {index.dtype.label}")
+
+
+def spread(value: Any, count: int, argument: str) -> tuple[Any, ...]:
+    """`count` integers, from that many or from one."""
+    values = as_ints(value)
+    require(len(values) in (1, count), f"{argument} takes 1 or {count} integers, got {value}")
+    return values * (count // len(values))

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .dispatch import kernel
-from .dtype import DType
+from .dispatch import host_kernel, kernel
+from .dtype import INEXACT, DType, float32
+from .place import Place, PlaceLike, as_place
+from .state import in_dynamic_mode
 from .tensor import Tensor
 
 
@@ -37,3 +40,26 @@ def cast_kernel(x: Array, *, dtype: np.dtype[Any]) -> Array:
 def cast_to(x: Tensor, dtype: DType) -> Tensor:
     """`x` itself if it has that dtype already."""
     return x if x._value.dtype == dtype.np else cast_kernel(x, dtype=dtype)
+
+
+def floating(x: Tensor) -> Tensor:
+    """`x`, as float32 if it holds booleans or integers."""
+    return x if x._value.dtype in INEXACT else cast_kernel(x, dtype=float32)
+
+
+def widened(x: Array) -> Array:
+    """In a kernel: half-precision values as float32, for sums that must not lose digits."""
+    return x.astype(jnp.float32) if x.dtype in INEXACT and x.dtype.itemsize < 4 else x
+
+
+@host_kernel(lambda x, place: x, differentiable=True, name="copy_to")
+def _copy_to(x: Array, *, place: Place) -> Array:
+    return jax.device_put(x, place.device)
+
+
+def moved(x: Tensor, place: PlaceLike | None) -> Tensor:
+    """`x` on a device; itself if it is there, or if `place` is None."""
+    target = None if place is None else as_place(place)
+    if target is None or target == x.place or not in_dynamic_mode():
+        return x
+    return _copy_to(x, place=target)

@@ -14,12 +14,16 @@ class DType:
     def __init__(self, label: str, value: int, kind: str) -> None:
         self.label, self.name, self.value, self.kind = label, label.upper(), value, kind
         self.np: np.dtype[Any] = np.dtype(getattr(jnp, label))
-        self.itemsize = self.np.itemsize
+
         self.is_floating_point = kind == "f"
         self.is_complex = kind == "c"
         self.is_inexact = kind in "fc"
         self.is_integer = kind in "iu"
         BY_NUMPY[self.np] = _BY_LABEL[label] = self
+
+    @property
+    def itemsize(self) -> int:
+        return self.np.itemsize
 
     def __repr__(self) -> str:
         return f"paddle.{self.label}"
@@ -105,3 +109,17 @@ def set_default_dtype(d: DTypeLike) -> None:
     if dtype not in (float16, bfloat16, float32, float64):
         raise TypeError(f"the default dtype is float16, bfloat16, float32 or float64, not {d}")
     _default = dtype
+
+
+class VarType:
+    """Paddle's older enumeration, which holds the dtypes and the kinds of variable."""
+
+    BOOL, UINT8, INT8, INT16, INT32, INT64 = bool_, uint8, int8, int16, int32, int64
+    FP16, BF16, FP32, FP64 = float16, bfloat16, float32, float64
+    COMPLEX64, COMPLEX128 = complex64, complex128
+    FP8_E4M3FN, FP8_E5M2 = float8_e4m3fn, float8_e5m2
+    DENSE_TENSOR = LOD_TENSOR = "VarType.DENSE_TENSOR"
+    DENSE_TENSOR_ARRAY = LOD_TENSOR_ARRAY = "VarType.DENSE_TENSOR_ARRAY"
+    SELECTED_ROWS, RAW, STRINGS, VOCAB = (
+        f"VarType.{kind}" for kind in ("SELECTED_ROWS", "RAW", "STRINGS", "VOCAB")
+    )

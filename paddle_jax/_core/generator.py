@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
+import dataclasses
 import hashlib
 import secrets
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 import jax
@@ -14,7 +18,18 @@ from jax import Array
 from .dispatch import host_kernel
 from .spec import Spec
 from .state import state
+from .stream import Stream
 from .tensor import Tensor
+
+
+@dataclasses.dataclass(frozen=True)
+class GeneratorState:
+    seed: int
+    keys_drawn: int
+    stream: Stream | None
+
+    def current_seed(self) -> int:
+        return self.seed
 
 
 class Generator:
@@ -24,7 +39,25 @@ class Generator:
 
     def manual_seed(self, seed: int) -> Generator:
         self._seed, self._keys_drawn = int(seed), 0
+        self._stream: Stream | None = None
         return self
+
+    def seed(self) -> int:
+        """Seed from the operating system."""
+        return self.manual_seed(secrets.randbits(63))._seed
+
+    @contextlib.contextmanager
+    def streaming(self) -> Iterator[Stream]:
+        with self._lock:
+            self._stream = self._stream or Stream(self._seed)
+            yield self._stream
+
+    def get_state(self) -> GeneratorState:
+        return GeneratorState(self._seed, self._keys_drawn, copy.copy(self._stream))
+
+    def set_state(self, saved: GeneratorState) -> None:
+        self._seed, self._keys_drawn = saved.seed, saved.keys_drawn
+        self._stream = copy.copy(saved.stream)
 
     def initial_seed(self) -> int:
         return self._seed

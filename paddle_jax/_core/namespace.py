@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
+import types
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -20,10 +21,13 @@ def missing(owner: str, name: str) -> AttributeError:
     )
 
 
-def lazy_attributes(package: str, homes: Mapping[str, str] | None = None) -> Callable[[str], Any]:
+def lazy_attributes(
+    package: str, homes: Mapping[str, str] | None = None, search: str | None = None
+) -> Callable[[str], Any]:
     """A package's `__getattr__`: it imports submodules, and the names that `homes` lists.
 
-    `homes` maps a relative module to the names that it supplies, separated by spaces.
+    `homes` maps a relative module to the names that it supplies, separated by spaces. `search`
+    is a module whose exports are found here too, where Paddle files them differently.
     """
     home_of = {name: home for home, names in (homes or {}).items() for name in names.split()}
 
@@ -36,6 +40,10 @@ def lazy_attributes(package: str, homes: Mapping[str, str] | None = None) -> Cal
         may_be_submodule = "__path__" in vars(module) and name.isidentifier() and name[:2] != "__"
         if may_be_submodule and importlib.util.find_spec(f"{package}.{name}") is not None:
             return importlib.import_module(f"{package}.{name}")
+        if search is not None and name[:2] != "__":
+            elsewhere = importlib.import_module(search, package)
+            if name in vars(elsewhere).get("__all__", ()):
+                return getattr(elsewhere, name)
         raise missing(package, name)
 
     return getattr_
@@ -60,3 +68,10 @@ def export_submodules(package: str) -> None:
         if name in namespace
     ]
     namespace["__all__"] = list(dict.fromkeys([*namespace.get("__all__", ()), *names]))
+
+
+def make_callable(module: str, function: Callable[..., Any]) -> None:
+    """Let a module stand for a function too, as `paddle.tensor` and `paddle.device` do."""
+    sys.modules[module].__class__ = type(
+        "CallableModule", (types.ModuleType,), {"__call__": staticmethod(function)}
+    )

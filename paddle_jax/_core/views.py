@@ -31,7 +31,7 @@ class View:
         self.layout: Layout | None = None
 
 
-def _steps(view: View | None) -> list[View]:
+def view_steps(view: View | None) -> list[View]:
     steps = []
     while view is not None:
         steps.append(view)
@@ -57,7 +57,7 @@ class Storage:
         follows = not tensor._detached and self.edge_stamp > tensor._stamp
         fresh = wrap(self._value, self.edge if follows else None)
         with tracking(True), without_autocast():
-            for step in _steps(tensor._view):
+            for step in view_steps(tensor._view):
                 fresh = apply(step.op, (fresh, *step.operands))
         tensor._value, tensor._stamp = fresh._value, self.stamp
         if follows:
@@ -67,7 +67,7 @@ class Storage:
         """Take the writer's new value. With its new `edge`, the aliases' gradients follow."""
         is_leaf = self.edge is not None and self.edge.node is None
         follows = edge is not None and not writer._detached and not is_leaf
-        steps = _steps(writer._view)
+        steps = view_steps(writer._view)
         parents = [wrap(self._value, self.edge if follows else None)]
         new = wrap(value, edge if follows else None)
         with without_autocast():
@@ -166,7 +166,7 @@ def layout_of(x: Tensor) -> Layout:
         return dense_layout(x._value.shape)
     if x._view.layout is None:
         layout = dense_layout(x._storage._value.shape)
-        for step in _steps(x._view):
+        for step in view_steps(x._view):
             layout = step.layout = step.layout or _restrided(step.op, layout) or layout
     return x._view.layout or dense_layout(x._value.shape)
 

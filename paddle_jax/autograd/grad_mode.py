@@ -83,3 +83,11 @@ class set_grad_enabled(_GradMode):
 @export
 def is_grad_enabled() -> bool:
     return state.grad_enabled
+
+
+@export
+def inference_mode(mode: Any = True) -> Any:
+    """`no_grad` if `mode` is true and otherwise `enable_grad`, as a context or a decorator."""
+    if callable(mode):
+        return no_grad()(mode)
+    return no_grad() if mode else enable_grad()

@@ -1,8 +1,10 @@
 """The tensor library, by family."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.namespace import export_submodules, lazy_attributes, make_callable
 from .array import *
+from .assignment import *
 from .attribute import *
+from .conversion import *
 from .creation import *
 from .einsum import *
 from .indexing import *
@@ -18,3 +20,5 @@ from .to_string import *
 
 export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)
+
+make_callable(__name__, as_tensor)

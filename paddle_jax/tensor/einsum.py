@@ -1,1 +1,36 @@
 """Einstein summation."""
+
+from __future__ import annotations
+
+import jax.numpy as jnp
+from jax import Array
+
+from .._core.api import api
+from .._core.args import tensors_of
+from .._core.dispatch import kernel
+from .._core.errors import require
+from .._core.tensor import Tensor
+from .linalg.products import check_factors
+
+
+@kernel(saves="inputs")
+def _einsum(*operands: Array, equation: str) -> Array:
+    return jnp.einsum(equation, *operands)
+
+
+@api
+def einsum(equation: str, *operands: Tensor) -> Tensor:
+    """Sums of products, as the subscripts in `equation` describe them."""
+    tensors = tensors_of(
+        operands[0] if len(operands) == 1 and isinstance(operands[0], list | tuple) else operands,
+        "einsum",
+    )
+    equation = equation.replace(" ", "")
+    terms = equation.partition("->")[0].split(",")
+    require(
+        len(terms) == len(tensors),
+        f"{equation!r} has {len(terms)} operands, but {len(tensors)} were given",
+        AssertionError,
+    )
+    check_factors("einsum", *tensors)
+    return _einsum(*tensors, equation=equation)

@@ -26,7 +26,7 @@ from .._core.errors import invalid_argument, out_of_range, require
 from .._core.faults import fault
 from .._core.spec import Spec
 from .._core.tensor import Tensor
-from .._core.views import view_kernel
+from .._core.views import View, share, view_kernel
 from .._core.writes import check_writable, overwrite
 from .creation import to_tensor
 
@@ -209,7 +209,8 @@ def _array_index(x: Array, indices: Sequence[Array], axes: tuple[int, ...]) -> t
     return tuple(by_axis.get(axis, slice(None)) for axis in range(x.ndim))
 
 
-def _pick(x: Array, index: tuple[Any, ...]) -> Array:
+def pick(x: Array, index: tuple[Any, ...]) -> Array:
+    """In a kernel: `x[index]`, for an index with one item for each axis."""
     if x.size == 0:  # JAX refuses to gather from an empty axis, even nothing.
         padded = jnp.zeros(
             [size or type(i) is not slice for size, i in zip(x.shape, index, strict=True)], x.dtype
@@ -220,7 +221,7 @@ def _pick(x: Array, index: tuple[Any, ...]) -> Array:
 
 @kernel
 def _index_by_arrays(x: Array, *indices: Array, axes: tuple[int, ...]) -> Array:
-    return _pick(x, _array_index(x, indices, axes))
+    return pick(x, _array_index(x, indices, axes))
 
 
 @method
@@ -253,7 +254,7 @@ def _set_value(
     view = _slice.function(x, *starts, entries=entries)
     if axes:
         index = _array_index(view, indices, axes)
-        value = _fitted(value, _pick(view, index))
+        value = _fitted(value, pick(view, index))
         view = view.at[index].set(value) if view.size else view
     else:
         view = _fitted(value, view)
@@ -292,3 +293,10 @@ def __setitem__(self: Tensor, index: Any, value: Any) -> None:
     large = self.size * self.dtype.itemsize > DONATE_BYTES and self._live is None
     with deferring() if large else contextlib.nullcontext():
         overwrite(self, with_item(self, index, value))
+
+
+def alias_part(x: Tensor, part: Tensor, index: Any) -> None:
+    """Make `part`, which already has the value of `x[index]`, that view."""
+    entries, starts, _ = parse(x._value.shape, index)
+    view = View(x._view, _slice.bind({"entries": entries}), starts)
+    share(x, part, view, detached=x._live is not None and part._live is None)

@@ -1,7 +1,10 @@
 """Making tensors."""
 
 from ..._core.namespace import export_submodules, lazy_attributes
+from .filled import *
 from .from_data import *
+from .matrices import *
+from .ranges import *
 
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)
+__getattr__ = lazy_attributes(__name__, search="..")

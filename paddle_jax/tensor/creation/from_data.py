@@ -2,14 +2,80 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
-from ..._core.api import api
-from ..._core.basics import cast_to
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from ..._core.api import api, declared
+from ..._core.args import Name, check_same_dtype
+from ..._core.basics import cast_to, moved
 from ..._core.convert import from_host
-from ..._core.dtype import DTypeLike, as_dtype
+from ..._core.dispatch import kernel
+from ..._core.dtype import (
+    DType,
+    DTypeLike,
+    as_dtype,
+    bfloat16,
+    bool_,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+)
+from ..._core.errors import require
 from ..._core.place import PlaceLike, as_place
+from ..._core.promotion import wider
+from ..._core.state import state, tracking
 from ..._core.tensor import Tensor, wrap
+from ..._core.writes import overwrite
+from ..array import TensorArray
+
+
+def placed(
+    tensor: Tensor,
+    device: PlaceLike | None = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """Apply the keywords that all creation functions share."""
+    if pin_memory and as_place(device).is_cpu_place():
+        raise RuntimeError("pin_memory needs an accelerator as the device")
+    tensor = moved(tensor, device)
+    if requires_grad:
+        tensor.stop_gradient = False
+    return tensor
+
+
+def _holds_tensor(data: Any) -> bool:
+    if not isinstance(data, list | tuple):
+        return isinstance(data, Tensor)
+    kinds = set(map(type, data))
+    return not kinds <= {int, float, bool} and any(map(_holds_tensor, data))
+
+
+@kernel(name="stack")
+def _stacked(*rows: Array) -> Array:
+    return jnp.stack(rows)
+
+
+def _assembled(data: Any, dtype: DType | None) -> Tensor:
+    """A tensor from nested lists that hold Tensors, without reading their values."""
+    if not isinstance(data, list | tuple) or not _holds_tensor(data):
+        return data if isinstance(data, Tensor) else from_host(data, dtype)
+    rows = [_assembled(each, dtype) for each in data]
+    dtype = dtype or functools.reduce(wider, [row.dtype for row in rows])
+    if any(row.ndim == 0 for row in rows):
+        rows = [row.reshape([]) for row in rows]
+    return _stacked(*(cast_to(row, dtype) for row in rows))
 
 
 @api
@@ -21,10 +87,142 @@ def to_tensor(
 ) -> Tensor:
     """A new tensor with a copy of `data`: numbers, nested lists, a NumPy array or a Tensor."""
     wanted = None if dtype is None else as_dtype(dtype)
-    if isinstance(data, Tensor):
-        result = cast_to(wrap(data._current()), wanted or data.dtype)
+    if _holds_tensor(data):
+        source = _assembled(data, wanted)
+        result = moved(cast_to(wrap(source._current()), wanted or source.dtype), place)
     else:
+        data = (
+            list(data)
+            if isinstance(data, range)
+            else np.asarray(data)
+            if isinstance(data, jax.Array)
+            else data
+        )
         result = from_host(data, wanted, None if place is None else as_place(place))
     if not stop_gradient:
         result.stop_gradient = False
     return result
+
+
+@api
+def as_tensor(
+    data: Any,
+    dtype: DTypeLike | None = None,
+    device: PlaceLike | None = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """`to_tensor`, with PyTorch's keywords."""
+    return placed(to_tensor(data, dtype), device, requires_grad, pin_memory)
+
+
+@api
+def asarray(
+    obj: Any,
+    *,
+    dtype: DTypeLike | None = None,
+    device: PlaceLike | None = None,
+    copy: bool | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """`obj` as a tensor: itself if it is one that needs no change, unless `copy` is true."""
+    if not isinstance(obj, Tensor):
+        require(copy is not False, f"cannot make a Tensor from {type(obj).__name__} without a copy")
+        return placed(to_tensor(obj, dtype), device, requires_grad)
+    result = moved(cast_to(obj, as_dtype(dtype, obj.dtype)), device)
+    require(copy is not False or result is obj, "another dtype or device needs a copy")
+    return placed(clone(result) if copy else result, None, requires_grad)
+
+
+@api
+def from_numpy(ndarray: np.ndarray[Any, Any]) -> Tensor:
+    """A tensor with a copy of the array."""
+    require(
+        isinstance(ndarray, np.ndarray),
+        f"expected an ndarray, got {type(ndarray).__name__}",
+        TypeError,
+    )
+    return from_host(ndarray)
+
+
+_copy = kernel(lambda x: x, name="assign")
+
+
+@api(method=True)
+def clone(x: Tensor, name: Name = None) -> Tensor:
+    """A copy, through which gradients flow."""
+    return _copy(x)
+
+
+@api
+def assign(x: Any, output: Tensor | None = None) -> Tensor:
+    """A copy of a Tensor, an array, a list or a number, written to `output` if that is given."""
+    if isinstance(x, TensorArray):
+        return x.copy()  # type: ignore[return-value]
+    if not isinstance(x, Tensor):
+        require(
+            isinstance(x, np.ndarray | np.generic | list | tuple | int | float),
+            f"cannot assign from {type(x).__name__}",
+            TypeError,
+        )
+        if _holds_tensor(x):
+            x = _assembled(x, None)
+        else:
+            array = np.array([x] if np.isscalar(x) else x)
+            require(array.dtype != object, "cannot assign from an array of objects", TypeError)
+            x = from_host(array, float32 if array.dtype == np.float64 else None)
+    if output is None:
+        return _copy(x)
+    with tracking(state.grad_enabled and (output.stop_gradient or not output.is_leaf)):
+        return overwrite(output, _copy(x))
+
+
+@api(method=True)
+def create_tensor(dtype: DTypeLike, name: Name = None, persistable: bool = False) -> Tensor:
+    """An empty tensor, to be the output of `assign`."""
+    tensor = from_host([], as_dtype(dtype))
+    tensor._name, tensor.persistable = name, persistable
+    return tensor
+
+
+@kernel
+def _complex(real: Array, imag: Array) -> Array:
+    return lax.complex(*jnp.broadcast_arrays(real, imag))
+
+
+@api(out=True)
+def complex(real: Tensor, imag: Tensor, name: Name = None) -> Tensor:
+    """real + imag * 1j."""
+    check_same_dtype("complex", real, imag)
+    return _complex(real, imag)
+
+
+@api(method=True, out=True)
+def polar(abs: Tensor, angle: Tensor, name: Name = None) -> Tensor:
+    """abs * exp(angle * 1j)."""
+    return complex(abs * angle.cos(), abs * angle.sin())
+
+
+def _typed_constructor(name: str, dtype: DType) -> Callable[..., Tensor]:
+    def construct(*args: Any, **kwargs: Any) -> Tensor:
+        data = kwargs.pop("data", args[0] if len(args) == 1 and type(args[0]) is not int else None)
+        return to_tensor(
+            np.zeros(args or 0) if data is None else data,
+            dtype,
+            kwargs.pop("device", None),
+            **kwargs,
+        )
+
+    return declared(construct, name, __name__, f"A {dtype.label} tensor, from data or from sizes.")
+
+
+BFloat16Tensor = _typed_constructor("BFloat16Tensor", bfloat16)
+BoolTensor = _typed_constructor("BoolTensor", bool_)
+ByteTensor = _typed_constructor("ByteTensor", uint8)
+CharTensor = _typed_constructor("CharTensor", int8)
+DoubleTensor = _typed_constructor("DoubleTensor", float64)
+FloatTensor = _typed_constructor("FloatTensor", float32)
+HalfTensor = _typed_constructor("HalfTensor", float16)
+IntTensor = _typed_constructor("IntTensor", int32)
+LongTensor = _typed_constructor("LongTensor", int64)
+ShortTensor = _typed_constructor("ShortTensor", int16)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import ShapeLike, as_ints, axis_index
-from ..._core.dispatch import kernel
+from ..._core.api import add_method, api, declared, method
+from ..._core.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
+from ..._core.convert import as_tensor
+from ..._core.dispatch import Kernel, kernel
 from ..._core.errors import require
 from ..._core.spec import Spec
 from ..._core.tensor import Tensor
@@ -62,7 +63,27 @@ def _transpose(x: Array, *, perm: tuple[int, ...]) -> Array:
     return x.transpose(perm)
 
 
-@api(method=True, inplace="view")
+def _two_axes(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """PyTorch's form, `transpose(x, dim0, dim1)`."""
+    if len(args) > 1 and not isinstance(args[1], int):
+        return args
+    pair = [
+        *args[1:],
+        *(kwargs.pop(key) for key in ("dim0", "dim1", "axis0", "axis1") if key in kwargs),
+    ]
+    if not pair:
+        return args
+    require(len(pair) == 2, f"transpose takes a permutation or two axes, got {pair}", TypeError)
+    rank = (args[0] if args else kwargs.get("x", kwargs.get("input"))).ndim
+    perm = list(range(rank))
+    if rank:
+        first, second = (axis_index(axis, rank) for axis in pair)
+        perm[first], perm[second] = second, first
+    kwargs["perm"] = perm
+    return args[:1]
+
+
+@api(method=True, inplace="view", also="swapaxes swapdims", overload=_two_axes)
 def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
     """A view with its axes in the order `perm`."""
     axes = tuple(axis_index(axis, x.ndim) for axis in as_ints(perm))
@@ -79,3 +100,158 @@ def _shape(x: Any) -> Any:
 def shape(input: Tensor) -> Tensor:
     """The shape as an int64 tensor. In a graph it has the real sizes where `.shape` has -1."""
     return _shape(input)
+
+
+@api(method=True, varargs="dims")
+def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
+    """A view with its axes in the order `dims`."""
+    return transpose(input, dims)
+
+
+@api(method=True, inplace="view")
+def t(input: Tensor, name: Name = None) -> Tensor:
+    """The transpose of a matrix. A vector stays as it is."""
+    require(input.ndim <= 2, f"t takes at most 2 axes, got shape {input.shape}; use transpose")
+    return _transpose(input, perm=tuple(range(input.ndim))[::-1])
+
+
+@api(method=True)
+def matrix_transpose(x: Tensor, name: Name = None) -> Tensor:
+    """A view with the last two axes swapped."""
+    require(x.ndim >= 2, f"expected at least 2 axes, got shape {x.shape}")
+    return _transpose(x, perm=(*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
+
+
+add_method("T", property(lambda x: _transpose(x, perm=tuple(range(x.ndim))[::-1])))
+add_method("mT", property(matrix_transpose))
+
+
+@api(method=True)
+def moveaxis(
+    x: Tensor, source: int | Sequence[int], destination: int | Sequence[int], name: Name = None
+) -> Tensor:
+    """A view with some axes moved, and the rest in their order."""
+    moving, goals = (
+        [axis_index(axis, x.ndim, AssertionError) for axis in as_ints(each)]
+        for each in (source, destination)
+    )
+    require(
+        len(moving) == len(goals), f"cannot move axes {source} to {destination}", AssertionError
+    )
+    require(
+        len(set(moving)) == len(set(goals)) == len(goals),
+        f"an axis is repeated in {source} or {destination}",
+    )
+    perm = [axis for axis in range(x.ndim) if axis not in moving]
+    for goal, axis in sorted(zip(goals, moving, strict=True)):
+        perm.insert(goal, axis)
+    return _transpose(x, perm=tuple(perm))
+
+
+def _reshaping(
+    name: str, new_shape: Callable[..., Sequence[int]], may_copy: bool = False
+) -> Kernel:
+    """A view that keeps the order of the elements; `new_shape(old, **attrs)` gives its shape."""
+    return view_kernel(
+        lambda array, **attrs: array.reshape(new_shape(array.shape, **attrs), copy=False),
+        lambda parent, new, **attrs: new.reshape(parent.shape),
+        may_copy=may_copy,
+        name=name,
+    )(lambda x, **attrs: x.reshape(new_shape(x.shape, **attrs)))
+
+
+def _flattened(old: tuple[int, ...], start: int, stop: int) -> tuple[int, ...]:
+    return (*old[:start], math.prod(old[start : stop + 1]), *old[stop + 1 :])
+
+
+def _squeezed(old: tuple[int, ...], axes: tuple[int, ...] | None) -> list[int]:
+    chosen = range(len(old)) if axes is None else [axis_index(axis, len(old)) for axis in axes]
+    return [size for axis, size in enumerate(old) if size != 1 or axis not in chosen]
+
+
+def _unsqueezed(old: tuple[int, ...], axes: tuple[int, ...]) -> list[int]:
+    sizes = list(old)
+    for axis in axes:
+        sizes.insert(axis_index(axis, len(sizes) + 1), 1)
+    return sizes
+
+
+def _unflattened(old: tuple[int, ...], axis: int, sizes: tuple[int, ...]) -> tuple[int, ...]:
+    return (*old[:axis], *_new_shape(old[axis : axis + 1], sizes), *old[axis + 1 :])
+
+
+_flatten = _reshaping("flatten", _flattened, True)
+_squeeze = _reshaping("squeeze", _squeezed)
+_unsqueeze = _reshaping("unsqueeze", _unsqueezed)
+_unflatten = _reshaping("unflatten", _unflattened, True)
+
+
+@api(method=True, inplace="view", alias={"start_dim": "start_axis", "end_dim": "stop_axis"})
+def flatten(x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: Name = None) -> Tensor:
+    """`x` with the axes from `start_axis` to `stop_axis` merged."""
+    start, stop = axis_index(start_axis, x.ndim), axis_index(stop_axis, x.ndim)
+    require(start <= stop, f"start_axis {start_axis} comes after stop_axis {stop_axis}")
+    return _flatten(x, start=start, stop=stop)
+
+
+@api(method=True)
+def ravel(input: Tensor) -> Tensor:
+    """`input` as a vector."""
+    return flatten(input)
+
+
+@api(method=True, inplace="view")
+def squeeze(x: Tensor, axis: AxesLike = None, name: Name = None) -> Tensor:
+    """A view without those of the given axes, by default all, whose size is 1."""
+    axes = as_axes(axis)
+    if -1 in x.shape and all(type(each) is int for each in axes or ()):
+        # The rank must not depend on the size that is fed.
+        axes = tuple(each for each in axes or range(x.ndim) if x.shape[each] == 1)
+    return _squeeze(x, axes=axes)
+
+
+@api(method=True, inplace="view")
+def unsqueeze(x: Tensor, axis: AxesLike, name: Name = None) -> Tensor:
+    """A view with axes of size 1, inserted one after another."""
+    return _unsqueeze(x, axes=as_ints(axis))
+
+
+@api(method=True, alias={"sizes": "shape"})
+def unflatten(x: Tensor, axis: int, shape: ShapeLike, name: Name = None) -> Tensor:
+    """`x` with one axis split into `shape`."""
+    return _unflatten(x, axis=axis_index(axis, x.ndim), sizes=as_ints(shape))
+
+
+def shape_of(x: Tensor) -> list[Any]:
+    """The sizes of `x` for a shape argument: ints, and Tensors where a graph has -1."""
+    return [size if size >= 0 else _shape(x)[axis] for axis, size in enumerate(x.shape)]
+
+
+@method
+def reshape_as(self: Tensor, other: Tensor) -> Tensor:
+    """`reshape` to the shape of `other`."""
+    return reshape(self, shape_of(other))
+
+
+def _at_least(rank: int, axes_for: dict[int, list[int]]) -> Callable[..., Any]:
+    def public(*inputs: Any, name: Name = None) -> Any:
+        if (
+            len(inputs) == 1
+            and isinstance(inputs[0], list | tuple)
+            and any(isinstance(each, Tensor) for each in inputs[0])
+        ):
+            inputs = tuple(inputs[0])
+        tensors = [as_tensor(each) for each in inputs]
+        results = [
+            unsqueeze(each, axes_for[each.ndim]) if each.ndim < rank else each for each in tensors
+        ]
+        return results[0] if len(results) == 1 else results
+
+    return declared(
+        public, f"atleast_{rank}d", __name__, f"Each input, with at least {rank} axes.", method=True
+    )
+
+
+atleast_1d = _at_least(1, {0: [0]})
+atleast_2d = _at_least(2, {0: [0, 1], 1: [0]})
+atleast_3d = _at_least(3, {0: [0, 1, 2], 1: [0, 2], 2: [2]})

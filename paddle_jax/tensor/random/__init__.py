@@ -1,6 +1,9 @@
-"""Random samplers."""
+"""Random numbers."""
 
 from ..._core.namespace import export_submodules, lazy_attributes
+from .discrete import *
+from .filling import *
+from .samplers import *
 
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)
+__getattr__ = lazy_attributes(__name__, search="..")

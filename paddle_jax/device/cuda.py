@@ -1,0 +1,14 @@
+"""`paddle.device`'s functions, under the path that scripts for GPUs use."""
+
+from __future__ import annotations
+
+from .._core.namespace import lazy_attributes
+from .._core.place import devices_of
+
+
+def device_count() -> int:
+    """The number of GPUs."""
+    return len(devices_of("gpu"))
+
+
+__getattr__ = lazy_attributes(__name__, search="paddle_jax.device")

@@ -1,0 +1,200 @@
+"""Methods that move a tensor or change its dtype."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from .._core.api import add_method, method
+from .._core.args import one_of
+from .._core.basics import cast_to, moved
+from .._core.dtype import (
+    DType,
+    as_dtype,
+    bfloat16,
+    bool_,
+    complex64,
+    complex128,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+)
+from .._core.errors import require
+from .._core.place import CUDAPlace, Place, as_place, current_place, set_current_place
+from .._core.tensor import Tensor
+
+__all__: list[str] = []
+
+
+class Device(str):
+    """A device by PyTorch's spelling, such as "cuda:1". As a context, it is the current place."""
+
+    type: str
+    index: int | None  # type: ignore[assignment]
+
+    def __new__(cls, type: Any = None, index: int | None = None) -> Self:
+        if isinstance(type, int):
+            type, index = "cuda", type
+        label = type if isinstance(type, str) else as_place(type).label()
+        kind, _, number = label.lower().replace("gpu", "cuda").partition(":")
+        one_of(kind, ("cpu", "cuda", "tpu", "xpu"), "a device")
+        index = int(number) if number else None if kind == "cpu" else index
+        device = super().__new__(cls, kind if index is None else f"{kind}:{index}")
+        device.type, device.index = kind, index
+        return device
+
+    def __enter__(self) -> Self:
+        self._before = current_place()
+        set_current_place(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        set_current_place(self._before)
+
+
+class Target(NamedTuple):
+    place: Place | None
+    dtype: DType | None
+    copy: bool
+
+
+def _names_dtype(value: Any) -> bool:
+    if isinstance(value, str):
+        return hasattr(DType, value.upper())
+    return isinstance(value, DType | np.dtype | type)
+
+
+def parse_target(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Target:
+    """The arguments of `to`: (device, dtype), (dtype) or (other), then blocking and copy."""
+    order = ["device", "dtype", "blocking", "copy"]
+    if args and (isinstance(args[0], Tensor) or _names_dtype(args[0])):
+        order = ["other" if isinstance(args[0], Tensor) else "dtype", "blocking", "copy"]
+    require(
+        len(args) <= len(order),
+        f"to() takes at most {len(order)} arguments here, got {len(args)}",
+        TypeError,
+    )
+    given = dict(zip(order, args, strict=False))
+    unknown = kwargs.keys() - {
+        "device",
+        "dtype",
+        "blocking",
+        "non_blocking",
+        "copy",
+        "other",
+        "tensor",
+    }
+    require(not unknown, f"to() got an unexpected keyword argument {', '.join(unknown)}", TypeError)
+    require(not given.keys() & kwargs.keys(), "to() got multiple values for an argument", TypeError)
+    given = {name: value for name, value in (given | kwargs).items() if value is not None}
+    require(
+        not {"blocking", "non_blocking"} <= given.keys(),
+        "give blocking or non_blocking, not both",
+        TypeError,
+    )
+    for name in ("blocking", "non_blocking", "copy"):
+        require(
+            isinstance(given.get(name, False), bool),
+            f"{name} must be a bool, got {given.get(name)!r}",
+            TypeError,
+        )
+    other = given.get("other", given.get("tensor"))
+    if other is not None:
+        return Target(other.place, other.dtype, given.get("copy", False))
+    place = as_place(given["device"]) if "device" in given else None
+    return Target(
+        place, as_dtype(given["dtype"]) if "dtype" in given else None, given.get("copy", False)
+    )
+
+
+@method
+def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    """The tensor on a device, in a dtype, or like another; itself if nothing changes."""
+    target = parse_target(args, kwargs)
+    result = moved(cast_to(self, target.dtype or self.dtype), target.place)
+    return self.clone() if target.copy and result is self else result
+
+
+@method
+def cuda(self: Tensor, device_id: Any = None, blocking: bool = True) -> Tensor:
+    """The tensor on a GPU."""
+    return moved(
+        self, device_id if isinstance(device_id, str | Place) else CUDAPlace(device_id or 0)
+    )
+
+
+@method
+def pin_memory(self: Tensor, blocking: bool = True) -> Tensor:
+    """The tensor in host memory. XLA pins its own transfers."""
+    return moved(self, "cpu")
+
+
+add_method("cpu", lambda self: moved(self, "cpu"))
+add_method("_to", to)
+add_method("_copy_to", lambda self, place, blocking=True: to(self, place, copy=True))
+add_method("type_as", lambda self, other: cast_to(self, other.dtype))
+add_method("device", property(lambda self: Device(self.place)))
+
+
+def _caster(dtype: DType) -> Callable[[Tensor], Tensor]:
+    return lambda self: cast_to(self, dtype)
+
+
+_SHORTHANDS = {
+    "half": float16,
+    "float": float32,
+    "double": float64,
+    "char": int8,
+    "short": int16,
+    "int": int32,
+    "long": int64,
+    "byte": uint8,
+    "cfloat": complex64,
+    "cdouble": complex128,
+}
+_NAMED = (
+    bool_,
+    bfloat16,
+    float16,
+    float32,
+    float64,
+    uint8,
+    int8,
+    int16,
+    int32,
+    int64,
+    complex64,
+    complex128,
+)
+for _name, _dtype in (_SHORTHANDS | {each.label: each for each in _NAMED}).items():
+    add_method(_name, _caster(_dtype))
+
+
+def _from_sparse(name: str) -> Callable[..., Any]:
+    """A method that the sparse package supplies, which loads on first use."""
+    return lambda self, *args, **kwargs: getattr(
+        importlib.import_module("paddle_jax.sparse.methods"), name
+    )(self, *args, **kwargs)
+
+
+for _name in (
+    "coalesce",
+    "cols",
+    "crows",
+    "indices",
+    "is_coalesced",
+    "nnz",
+    "to_dense",
+    "to_sparse_coo",
+    "to_sparse_csr",
+    "values",
+):
+    add_method(_name, _from_sparse(_name))
