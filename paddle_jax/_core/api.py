@@ -143,7 +143,7 @@ def accepting(
             args = _pack(args, packed)
         if kwargs and not names.issuperset(kwargs):
             target = kwargs.pop("out", None) if out else None
-            _rename(name, kwargs, aliases, positional[: len(args)])
+            rename_keywords(name, kwargs, aliases, positional[: len(args)])
         for position, parameter in tensors:
             if position < len(args):
                 if not isinstance(args[position], Tensor):
@@ -174,7 +174,7 @@ def _is_size(value: Any) -> bool:
     return isinstance(value, int | np.integer | Tensor) and not isinstance(value, bool)
 
 
-def _rename(
+def rename_keywords(
     name: str, kwargs: dict[str, Any], aliases: Mapping[str, str], given: tuple[str, ...]
 ) -> None:
     for spelling in [each for each in kwargs if each in aliases]:

@@ -1,1 +1,117 @@
-"""Gradient clipping."""
+"""Gradient clipping, as optimizers apply it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from .. import tensor as ops
+from .._core.args import Name
+from .._core.basics import widened
+from .._core.dispatch import kernel
+from .._core.errors import require
+from .._core.namespace import export
+from .._core.tensor import Tensor
+
+Pairs = Sequence[tuple[Any, Any]]
+
+
+@kernel(name="clip_gradients", differentiable=False)
+def _clipped_all(
+    *gradients: Array, rule: Callable[..., list[Array]], bounds: tuple[float, ...]
+) -> list[Array]:
+    return rule(gradients, *bounds)
+
+
+def _by_value(gradients: Sequence[Array], low: float, high: float) -> list[Array]:
+    return [jnp.clip(each, low, high) for each in gradients]
+
+
+def _by_global_norm(gradients: Sequence[Array], limit: float) -> list[Array]:
+    norm = jnp.sqrt(sum(jnp.square(widened(each)).sum() for each in gradients))
+    return [(each * (limit / jnp.maximum(norm, limit))).astype(each.dtype) for each in gradients]
+
+
+def _by_norm(gradients: Sequence[Array], limit: float) -> list[Array]:
+    return [_by_global_norm([each], limit)[0] for each in gradients]
+
+
+class ClipGradBase:
+    """Maps (parameter, gradient) pairs to clipped ones. `need_clip=False` exempts a parameter."""
+
+    def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
+        """A pure function of (gradients, *bounds), and the bounds."""
+        raise NotImplementedError
+
+    def _dygraph_clip(self, params_grads: Pairs) -> list[tuple[Any, Any]]:
+        pairs = [
+            (parameter, gradient) for parameter, gradient in params_grads if gradient is not None
+        ]
+        chosen = [
+            at for at, (parameter, _) in enumerate(pairs) if getattr(parameter, "need_clip", True)
+        ]
+        if chosen:
+            rule, bounds = self.on_arrays()
+            for at, gradient in zip(
+                chosen,
+                _clipped_all(*(pairs[at][1] for at in chosen), rule=rule, bounds=bounds),
+                strict=True,
+            ):
+                pairs[at] = pairs[at][0], gradient
+        return pairs
+
+    def __call__(self, params_grads: Pairs) -> list[tuple[Any, Any]]:
+        return self._dygraph_clip(params_grads)
+
+
+@export
+class ClipGradByValue(ClipGradBase):
+    def __init__(self, max: float, min: float | None = None) -> None:
+        require(
+            min is not None or max > 0,
+            f"without min, max must be positive, got {max}",
+            AssertionError,
+        )
+        self.max, self.min = float(max), float(-max if min is None else min)
+
+    def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
+        return _by_value, (self.min, self.max)
+
+
+@export
+class ClipGradByNorm(ClipGradBase):
+    """Limits the L2 norm of each gradient."""
+
+    def __init__(self, clip_norm: float) -> None:
+        self.clip_norm = float(clip_norm)
+
+    def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
+        return _by_norm, (self.clip_norm,)
+
+
+@export
+class ClipGradByGlobalNorm(ClipGradBase):
+    """Limits the L2 norm of all gradients together."""
+
+    def __init__(
+        self, clip_norm: float, group_name: str = "default_group", auto_skip_clip: bool = False
+    ) -> None:
+        self.clip_norm, self.group_name, self.auto_skip_clip = (
+            float(clip_norm),
+            group_name,
+            auto_skip_clip,
+        )
+
+    def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
+        return _by_global_norm, (self.clip_norm,)
+
+
+def clip_by_norm(x: Tensor, max_norm: float, name: Name = None) -> Tensor:
+    return x * (max_norm / ops.norm(x.flatten()).clip(max_norm))
+
+
+def _squared_l2_norm(x: Tensor) -> Tensor:
+    return x.square().sum().reshape([1])

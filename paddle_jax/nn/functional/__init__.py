@@ -2,11 +2,13 @@
 
 from ..._core.namespace import export_submodules, lazy_attributes
 from .activation import *
+from .adaptive_pooling import *
 from .common import *
 from .conv import *
 from .distance import *
 from .dropout import *
 from .extension import *
+from .flash_attention import *
 from .input import *
 from .loss import *
 from .norm import *

@@ -1,1 +1,294 @@
-"""Convolutions."""
+"""Convolutions and their transposes."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from ..._core.api import api, declared
+from ..._core.args import Name, spread
+from ..._core.dispatch import kernel
+from ..._core.errors import require
+from ..._core.spec import Spec
+from ..._core.tensor import Tensor
+from ...tensor.linalg.products import check_factors
+from .conv_lowering import Geometry, convolve, plain
+from .layout import (
+    Pads,
+    as_padding,
+    check_rank,
+    from_last,
+    is_channels_last,
+    positive,
+    settled_pads,
+    to_last,
+    window_counts,
+)
+
+
+def _finished(y: Array, bias: Array | None, last: bool) -> Array:
+    return from_last(y if bias is None else y + bias.reshape(-1), last)
+
+
+def _conv_spec(x: Spec, w: Spec, _: Any, *, last: bool, **__: Any) -> Spec:
+    sizes = (-1,) * (x.ndim - 2)
+    return Spec(
+        (x.shape[0], *sizes, w.shape[0]) if last else (x.shape[0], w.shape[0], *sizes), x.dtype
+    )
+
+
+@kernel(name="conv", saves="inputs", infer=_conv_spec)
+def conv_kernel(
+    x: Array,
+    w: Array,
+    bias: Array | None,
+    *,
+    strides: tuple[int, ...],
+    padding: str | Pads,
+    dilations: tuple[int, ...],
+    groups: int,
+    last: bool,
+) -> Array:
+    x, window = to_last(x, last), w.shape[2:]
+    require(
+        x.shape[-1] == w.shape[1] * groups,
+        f"the input has {x.shape[-1]} channels, but a filter of shape {list(w.shape)} in {groups} groups takes {w.shape[1] * groups}",
+    )
+    require(w.shape[0] % groups == 0, f"{w.shape[0]} filters do not divide into {groups} groups")
+    if padding == "SAME":
+        dilations = (1,) * len(window)  # As in Paddle.
+    pads = settled_pads(padding, x.shape[1:-1], window, strides)
+    counts = window_counts(x.shape[1:-1], window, strides, pads, dilations)
+    if 0 in x.shape or 0 in w.shape:
+        return _finished(jnp.zeros((x.shape[0], *counts, w.shape[0]), x.dtype), bias, last)
+    return _finished(
+        convolve(x, jnp.moveaxis(w, (0, 1), (-1, -2)), Geometry(strides, pads, dilations, groups)),
+        bias,
+        last,
+    )
+
+
+def _check(op: str, x: Tensor, weight: Tensor, rank: int, groups: int) -> None:
+    check_rank(x, rank, op)
+    check_rank(weight, rank, f"the filter of {op}")
+    require(groups > 0, f"groups must be positive, got {groups}")
+    check_factors(op, x, weight)
+
+
+def _convolution(rank: int, default_format: str) -> Callable[..., Tensor]:
+    def conv(
+        x: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Any = 1,
+        padding: Any = 0,
+        dilation: Any = 1,
+        groups: int = 1,
+        data_format: str = default_format,
+        name: Name = None,
+    ) -> Tensor:
+        last = is_channels_last(data_format, rank)
+        _check(conv.__name__, x, weight, rank, groups)
+        return conv_kernel(
+            x,
+            weight,
+            bias,
+            strides=positive(stride, rank, "stride"),
+            padding=as_padding(padding, rank, last),
+            dilations=positive(dilation, rank, "dilation"),
+            groups=groups,
+            last=last,
+        )
+
+    return declared(
+        conv,
+        f"conv{rank}d",
+        __name__,
+        "Cross-correlation with a filter of shape [out, in / groups, *window].",
+    )
+
+
+conv1d, conv2d, conv3d = _convolution(1, "NCL"), _convolution(2, "NCHW"), _convolution(3, "NCDHW")
+
+
+@kernel(name="conv_transpose", saves="inputs")
+def conv_transpose_kernel(
+    x: Array,
+    w: Array,
+    bias: Array | None,
+    *,
+    strides: tuple[int, ...],
+    padding: str | Pads,
+    dilations: tuple[int, ...],
+    groups: int,
+    last: bool,
+    extra: tuple[int, ...],
+    size: tuple[int, ...] | None,
+) -> Array:
+    x, window = to_last(x, last), w.shape[2:]
+    require(
+        x.shape[-1] == w.shape[0] and w.shape[0] % groups == 0,
+        f"the input has {x.shape[-1]} channels, which a filter of shape {list(w.shape)} in {groups} groups does not take",
+    )
+    if padding == "SAME":
+        dilations = (1,) * len(window)
+    reach = [dilation * (width - 1) for dilation, width in zip(dilations, window, strict=True)]
+    pads = settled_pads(padding, x.shape[1:-1], window, strides)
+    least = [
+        (length - 1) * stride - sum(pad) + span + 1
+        for length, stride, pad, span in zip(x.shape[1:-1], strides, pads, reach, strict=True)
+    ]
+    if size is not None:
+        extra = tuple(wanted - length for wanted, length in zip(size, least, strict=True))
+    require(
+        all(
+            0 <= more < max(stride, dilation)
+            for more, stride, dilation in zip(extra, strides, dilations, strict=True)
+        ),
+        f"the output must be at least {least} and less than a stride more, got {list(extra)} more",
+    )
+    if 0 in x.shape or 0 in w.shape:
+        return _finished(
+            jnp.zeros((x.shape[0], *map(operator.add, least, extra), w.shape[1] * groups), x.dtype),
+            bias,
+            last,
+        )
+    w = jnp.flip(w, range(2, w.ndim)).reshape(groups, -1, *w.shape[1:])
+    w = jnp.moveaxis(w, (1, 0, 2), (-3, -2, -1)).reshape(*window, w.shape[1], -1)
+    pads = tuple(
+        (span - low, span - high + more)
+        for span, (low, high), more in zip(reach, pads, extra, strict=True)
+    )
+    return _finished(
+        plain(x, w, Geometry((1,) * len(window), pads, dilations, groups), strides), bias, last
+    )
+
+
+def _transposed(
+    rank: int,
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    output_padding: Any,
+    groups: int,
+    dilation: Any,
+    output_size: Any,
+    data_format: str,
+) -> Tensor:
+    last = is_channels_last(data_format, rank)
+    _check(f"conv{rank}d_transpose", x, weight, rank, groups)
+    extra = spread(output_padding, rank, "output_padding")
+    size = (
+        None
+        if output_size is None or (isinstance(output_size, list | tuple) and not output_size)
+        else spread(output_size, rank, "output_size")
+    )
+    require(size is None or not any(extra), "give output_padding or output_size, not both")
+    return conv_transpose_kernel(
+        x,
+        weight,
+        bias,
+        strides=positive(stride, rank, "stride"),
+        padding=as_padding(padding, rank, last),
+        dilations=positive(dilation, rank, "dilation"),
+        groups=groups,
+        last=last,
+        extra=extra,
+        size=size,
+    )
+
+
+@api(also="conv_transpose1d")
+def conv1d_transpose(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    output_padding: Any = 0,
+    groups: int = 1,
+    dilation: Any = 1,
+    output_size: Any = None,
+    data_format: str = "NCL",
+    name: Name = None,
+) -> Tensor:
+    """The gradient of `conv1d` by its input. The filter is [in, out / groups, width]."""
+    return _transposed(
+        1,
+        x,
+        weight,
+        bias,
+        stride,
+        padding,
+        output_padding,
+        groups,
+        dilation,
+        output_size,
+        data_format,
+    )
+
+
+@api(also="conv_transpose2d")
+def conv2d_transpose(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    output_padding: Any = 0,
+    dilation: Any = 1,
+    groups: int = 1,
+    output_size: Any = None,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """The gradient of `conv2d` by its input. The filter is [in, out / groups, *window]."""
+    return _transposed(
+        2,
+        x,
+        weight,
+        bias,
+        stride,
+        padding,
+        output_padding,
+        groups,
+        dilation,
+        output_size,
+        data_format,
+    )
+
+
+@api(also="conv_transpose3d")
+def conv3d_transpose(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    output_padding: Any = 0,
+    groups: int = 1,
+    dilation: Any = 1,
+    output_size: Any = None,
+    data_format: str = "NCDHW",
+    name: Name = None,
+) -> Tensor:
+    """The gradient of `conv3d` by its input. The filter is [in, out / groups, *window]."""
+    return _transposed(
+        3,
+        x,
+        weight,
+        bias,
+        stride,
+        padding,
+        output_padding,
+        groups,
+        dilation,
+        output_size,
+        data_format,
+    )

@@ -1,1 +1,83 @@
-"""Embeddings and one-hot codes."""
+"""From ids to vectors."""
+
+from __future__ import annotations
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from ..._core.api import api
+from ..._core.args import Name, as_int, check_kind
+from ..._core.dispatch import kernel
+from ..._core.errors import require
+from ..._core.faults import fault
+from ..._core.tensor import Tensor
+from ..._core.writes import set_state
+from ...tensor.math.reduction import p_norm
+
+
+@kernel(differentiable=False)
+def _one_hot(x: Array, *, classes: int) -> Array:
+    fault((x < 0) | (x >= classes), f"one_hot got the class {{}}, outside [0, {classes})", x)
+    return jax.nn.one_hot(x, classes, dtype=np.float32)
+
+
+@api(alias={"tensor": "x"})
+def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
+    """Classes as float32 rows with a single 1. -1 means one more than the largest class."""
+    check_kind(x, "iu", "one_hot")
+    return _one_hot(
+        x,
+        classes=as_int(
+            x.max() + 1 if isinstance(num_classes, int) and num_classes == -1 else num_classes
+        ),
+    )
+
+
+@kernel(name="embedding")
+def embedding_kernel(
+    ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False
+) -> Array:
+    count = weight.shape[0]
+    fault((ids < 0) | (ids >= count), f"embedding got the id {{}}, outside [0, {count})", ids)
+    rows = weight.at[ids].get(mode="fill", wrap_negative_indices=False)
+    if by_frequency:
+        frozen = lax.stop_gradient(rows)
+        rows = (
+            frozen + (rows - frozen) / jnp.zeros(count, rows.dtype).at[ids].add(1)[ids][..., None]
+        )
+    return rows if padding is None else jnp.where((ids == padding)[..., None], 0, rows)
+
+
+@kernel(differentiable=False)
+def _renormed(ids: Array, weight: Array, *, limit: float, p: float) -> Array:
+    rows = weight[ids]
+    norms = p_norm(rows, p, (rows.ndim - 1,), True)
+    return weight.at[ids].set(jnp.where(norms > limit, rows * (limit / (norms + 1e-7)), rows))
+
+
+@api
+def embedding(
+    x: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    sparse: bool = False,
+    scale_grad_by_freq: bool = False,
+    name: Name = None,
+) -> Tensor:
+    """The rows of `weight` for some ids. `padding_idx` gives zeros; the gradient is always dense."""
+    check_kind(x, "iu", "embedding")
+    require(weight.ndim == 2, f"an embedding table is 2-D, got shape {weight.shape}")
+    count = weight.shape[0]
+    if padding_idx is not None and count:
+        require(
+            -count <= padding_idx < count,
+            f"padding_idx {padding_idx} is outside [{-count}, {count})",
+        )
+        padding_idx %= count
+    if max_norm:
+        set_state(weight, _renormed(x, weight, limit=max_norm, p=float(norm_type)))
+    return embedding_kernel(x, weight, padding=padding_idx, by_frequency=scale_grad_by_freq)

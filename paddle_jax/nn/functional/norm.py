@@ -1,1 +1,309 @@
-"""Normalisation."""
+"""Normalisations. Half-precision inputs are normalised in float32."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from ..._core.api import api, write_out
+from ..._core.args import Name, as_ints, check_kind, reduced_axes
+from ..._core.basics import widened
+from ..._core.dispatch import kernel
+from ..._core.errors import require
+from ..._core.tensor import Tensor
+from ..._core.writes import set_state
+from ...tensor.math.reduction import p_norm
+from ...tensor.math.rescaling import clipped
+from .layout import from_last, is_channels_last, to_last
+
+
+def moments(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
+    mean = x.mean(axes, keepdims=True)
+    return mean, jnp.square(x - mean).mean(axes, keepdims=True)
+
+
+def _affine(y: Array, weight: Array | None, bias: Array | None, shape: tuple[int, ...]) -> Array:
+    for each in (weight, bias):
+        require(
+            each is None or each.size == math.prod(shape),
+            f"the weight and the bias need {math.prod(shape)} elements, got {each is None or each.size}",
+        )
+    y = y if weight is None else y * weight.reshape(shape)
+    return y if bias is None else y + bias.reshape(shape)
+
+
+def standardized(x: Array, axes: tuple[int, ...], epsilon: float) -> Array:
+    mean, variance = moments(widened(x), axes)
+    return (x - mean) * lax.rsqrt(variance + epsilon)
+
+
+@kernel(name="batch_norm_infer", saves="inputs")
+def frozen_batch_norm(
+    x: Array,
+    mean: Array,
+    variance: Array,
+    weight: Array | None,
+    bias: Array | None,
+    *,
+    epsilon: float,
+    last: bool,
+) -> Array:
+    x = to_last(x, last)
+    require(
+        mean.shape == x.shape[-1:],
+        f"batch_norm has statistics for {mean.size} channels, but the input has {x.shape[-1]}",
+    )
+    y = (x - lax.stop_gradient(mean)) * lax.rsqrt(lax.stop_gradient(variance) + epsilon)
+    return from_last(_affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
+
+
+@kernel(name="batch_norm")
+def batch_norm_kernel(
+    x: Array,
+    running_mean: Array,
+    running_variance: Array,
+    weight: Array | None,
+    bias: Array | None,
+    *,
+    momentum: float,
+    epsilon: float,
+    last: bool,
+) -> tuple[Array, Array, Array]:
+    """The output and the new running statistics."""
+    x = to_last(x, last)
+    require(
+        running_mean.shape == x.shape[-1:],
+        f"batch_norm has statistics for {running_mean.size} channels, but the input has {x.shape[-1]}",
+    )
+    rows = widened(x).reshape(math.prod(x.shape[:-1]), x.shape[-1])
+    mean, variance = moments(rows, (0,))
+    y = _affine((rows - mean) * lax.rsqrt(variance + epsilon), weight, bias, x.shape[-1:])
+    new_mean, new_variance = (
+        lax.stop_gradient(
+            old * momentum + new[0] * (1 - momentum) if 0 not in x.shape else old
+        ).astype(old.dtype)
+        for old, new in ((running_mean, mean), (running_variance, variance))
+    )
+    return from_last(y.reshape(x.shape).astype(x.dtype), last), new_mean, new_variance
+
+
+@api
+def batch_norm(
+    x: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    training: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    data_format: str = "NCHW",
+    use_global_stats: bool | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Normalise each channel. In training, `momentum` is the share that the old statistics keep."""
+    require(2 <= x.ndim <= 5, f"batch_norm takes a 2-D to 5-D tensor, got shape {x.shape}")
+    check_kind(x, "f", "batch_norm")
+    last = is_channels_last(data_format)
+    if not training if use_global_stats is None else use_global_stats:
+        return frozen_batch_norm(
+            x, running_mean, running_var, weight, bias, epsilon=epsilon, last=last
+        )
+    y, mean, variance = batch_norm_kernel(
+        x, running_mean, running_var, weight, bias, momentum=momentum, epsilon=epsilon, last=last
+    )
+    set_state(running_mean, mean)
+    set_state(running_var, variance)
+    return y
+
+
+@kernel(name="layer_norm", saves="inputs")
+def layer_norm_kernel(
+    x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
+) -> Array:
+    return _affine(
+        standardized(x, tuple(range(start, x.ndim)), epsilon), weight, bias, x.shape[start:]
+    ).astype(x.dtype)
+
+
+def _first_normalized_axis(x: Tensor, normalized_shape: Any, op: str) -> int:
+    sizes = as_ints(normalized_shape)
+    start = x.ndim - len(sizes)
+    require(
+        start >= 0
+        and all(
+            size in (wanted, -1) or type(wanted) is not int
+            for size, wanted in zip(x.shape[start:], sizes, strict=True)
+        ),
+        f"{op} over {list(sizes)} needs an input that ends in those sizes, got shape {x.shape}",
+    )
+    check_kind(x, "f", op)
+    return start
+
+
+def _epsilon_sixth(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """PyTorch's order for group_norm: (input, num_groups, weight, bias, eps)."""
+    if len(args) > 2 and not isinstance(args[2], int | float):
+        kwargs.update(zip(("weight", "bias", "epsilon"), args[2:], strict=False))
+        return args[:2]
+    return args
+
+
+@api
+def layer_norm(
+    x: Tensor,
+    normalized_shape: Any,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    epsilon: float = 1e-5,
+    name: Name = None,
+) -> Tensor:
+    """Normalise over the last axes."""
+    return layer_norm_kernel(
+        x,
+        weight,
+        bias,
+        start=_first_normalized_axis(x, normalized_shape, "layer_norm"),
+        epsilon=epsilon,
+    )
+
+
+@kernel(name="rms_norm", saves="inputs")
+def rms_norm_kernel(
+    x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
+) -> tuple[Array, Array]:
+    axes = tuple(range(start, x.ndim))
+    scale = lax.rsqrt(jnp.square(widened(x)).mean(axes, keepdims=True) + epsilon)
+    return _affine(x * scale, weight, bias, x.shape[start:]).astype(x.dtype), scale.squeeze(axes)
+
+
+@api
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Any,
+    weight: Tensor | None = None,
+    eps: float = 1e-5,
+    name: Name = None,
+) -> tuple[Tensor, Tensor]:
+    """The input divided by its root mean square over the last axes, and the inverse of that."""
+    return rms_norm_kernel(
+        input,
+        weight,
+        None,
+        start=_first_normalized_axis(input, normalized_shape, "rms_norm"),
+        epsilon=eps,
+    )
+
+
+@kernel(name="group_norm", saves="inputs")
+def group_norm_kernel(
+    x: Array,
+    weight: Array | None,
+    bias: Array | None,
+    *,
+    groups: int | None,
+    epsilon: float,
+    last: bool,
+) -> Array:
+    x = from_last(x, not last)
+    groups = groups or x.shape[1] or 1
+    require(x.shape[1] % groups == 0, f"{x.shape[1]} channels do not divide into {groups} groups")
+    y = standardized(
+        x.reshape(x.shape[0], groups, math.prod(x.shape[1:]) // groups), (2,), epsilon
+    ).reshape(x.shape)
+    return to_last(
+        _affine(y, weight, bias, (x.shape[1],) + (1,) * (x.ndim - 2)).astype(x.dtype), not last
+    )
+
+
+@api(overload=_epsilon_sixth)
+def group_norm(
+    x: Tensor,
+    num_groups: int,
+    epsilon: float = 1e-5,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """Normalise each sample over groups of channels."""
+    require(
+        x.ndim >= 2 and num_groups > 0,
+        f"group_norm cannot take shape {x.shape} in {num_groups} groups",
+    )
+    return group_norm_kernel(
+        x, weight, bias, groups=num_groups, epsilon=epsilon, last=is_channels_last(data_format)
+    )
+
+
+@api
+def instance_norm(
+    x: Tensor,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.9,
+    eps: float = 1e-5,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """Normalise each channel of each sample. As in Paddle, only the input's statistics are used."""
+    require(2 <= x.ndim <= 5, f"instance_norm takes a 2-D to 5-D tensor, got shape {x.shape}")
+    return group_norm_kernel(x, weight, bias, groups=None, epsilon=eps, last=False)
+
+
+@kernel
+def channel_energy(x: Array, *, size: int, last: bool) -> Array:
+    """The sum of squares over neighbouring channels."""
+    squares = jnp.pad(
+        jnp.square(to_last(x, last)), [(0, 0)] * (x.ndim - 1) + [(size // 2, (size - 1) // 2)]
+    )
+    channels = squares.shape[-1] - size + 1
+    return from_last(
+        functools.reduce(jnp.add, [squares[..., at : at + channels] for at in range(size)]), last
+    )
+
+
+@api
+def local_response_norm(
+    x: Tensor,
+    size: int,
+    alpha: float = 1e-4,
+    beta: float = 0.75,
+    k: float = 1.0,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """x / (k + alpha * mean of squares over `size` channels) ** beta."""
+    require(x.ndim >= 3, f"local_response_norm needs 3 or more axes, got shape {x.shape}")
+    check_kind(x, "f", "local_response_norm")
+    return (
+        x
+        / (k + alpha / size * channel_energy(x, size=size, last=is_channels_last(data_format)))
+        ** beta
+    )
+
+
+@kernel
+def _normalize(x: Array, *, p: float, axis: int, epsilon: float) -> Array:
+    return x / clipped(p_norm(x, p, reduced_axes((axis,), x.ndim), True), epsilon, None)
+
+
+@api
+def normalize(
+    x: Tensor,
+    p: float = 2,
+    axis: int = 1,
+    epsilon: float = 1e-12,
+    out: Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Vectors along an axis, divided by their p-norm."""
+    result = _normalize(x, p=float(p), axis=axis, epsilon=epsilon)
+    return result if out is None else write_out(out, result)

@@ -11,6 +11,7 @@ from .loss import *
 from .norm import *
 from .pooling import *
 from .rnn import *
+from .rnn_cells import *
 from .transformer import *
 from .vision import *
 

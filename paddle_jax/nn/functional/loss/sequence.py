@@ -1,0 +1,130 @@
+"""Losses over all alignments of two sequences."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from jax import Array, lax
+
+from .... import tensor as ops
+from ...._core.api import api
+from ...._core.args import Name
+from ...._core.basics import widened
+from ...._core.dispatch import kernel
+from ...._core.errors import require
+from ...._core.faults import fault
+from ...._core.tensor import Tensor
+from .reduction import reduced
+
+_IMPOSSIBLE = -1e30
+
+
+def _gradient_scaled(value: Array, factor: Any) -> Array:
+    frozen = lax.stop_gradient(value)
+    return frozen + (value - frozen) * factor
+
+
+@kernel(name="ctc_loss", residuals=True)
+def ctc_kernel(
+    logits: Array, labels: Array, frames: Array, lengths: Array, *, blank: int, by_time: bool
+) -> Array:
+    steps, _, classes = logits.shape
+    require(0 <= blank < classes, f"blank {blank} is outside [0, {classes})")
+    frames, lengths = frames.reshape(-1, 1), lengths.reshape(-1, 1)
+    padding = jnp.arange(labels.shape[1]) >= lengths
+    fault(
+        ~padding & ((labels < 0) | (labels >= classes)),
+        f"the label {{}} is outside [0, {classes})",
+        labels,
+    )
+    fault(
+        (frames > steps) | (lengths > labels.shape[1]),
+        "a length is greater than its padded sequence",
+    )
+    loss = optax.ctc_loss(
+        widened(logits).swapaxes(0, 1),
+        (jnp.arange(steps) >= frames).astype(np.float32),
+        jnp.where(padding, 0, labels),
+        padding.astype(np.float32),
+        blank_id=blank,
+        log_epsilon=-1e8,
+    )
+    repeats = ((labels[:, 1:] == labels[:, :-1]) & ~padding[:, 1:]).sum(1, keepdims=True)
+    loss = jnp.where((lengths + repeats > frames)[:, 0], 0, loss)  # No alignment: warp-ctc gives 0.
+    return (_gradient_scaled(loss, 1 / frames[:, 0]) if by_time else loss).astype(logits.dtype)
+
+
+@api(alias={"targets": "labels", "target_lengths": "label_lengths"})
+def ctc_loss(
+    log_probs: Tensor,
+    labels: Tensor,
+    input_lengths: Tensor,
+    label_lengths: Tensor,
+    blank: int = 0,
+    reduction: str = "mean",
+    norm_by_times: bool = False,
+    zero_infinity: bool = False,
+) -> Tensor:
+    """Connectionist temporal classification, of scores that are [time, batch, classes].
+
+    The softmax is applied here. The mean first divides each loss by its number of labels.
+    """
+    require(
+        log_probs.ndim == 3 and labels.ndim == 2,
+        f"ctc_loss takes 3-D scores and 2-D labels, got shapes {log_probs.shape} and {labels.shape}",
+    )
+    loss = ctc_kernel(
+        log_probs, labels, input_lengths, label_lengths, blank=blank, by_time=norm_by_times
+    )
+    if zero_infinity:
+        loss = ops.where(loss.isinf(), 0.0, loss)
+    return reduced(
+        loss / label_lengths.astype(loss.dtype) if reduction == "mean" else loss, reduction
+    )
+
+
+@kernel(residuals=True)
+def _rnnt(
+    logits: Array, labels: Array, frames: Array, lengths: Array, *, blank: int, fastemit: float
+) -> Array:
+    batch, _, states, _ = logits.shape
+    scores = jax.nn.log_softmax(logits)
+    stay = scores[..., blank]
+    emit = _gradient_scaled(
+        jnp.take_along_axis(scores[:, :, :-1], labels[:, None, : states - 1, None], 3, mode="clip")[
+            ..., 0
+        ],
+        1 + fastemit,
+    )
+    emitted = jnp.pad(jnp.cumsum(emit, 2), ((0, 0), (0, 0), (1, 0)))
+
+    def frame(arrived: Array, now: tuple[Array, Array]) -> tuple[Array, Array]:
+        left = lax.cumlogsumexp(arrived - now[0], 1) + now[0] + now[1]
+        return left, left
+
+    start = jnp.full((batch, states), _IMPOSSIBLE, logits.dtype).at[:, 0].set(0)
+    totals = lax.scan(frame, start, (emitted.swapaxes(0, 1), stay.swapaxes(0, 1)))[1]
+    return -totals[frames - 1, jnp.arange(batch), lengths]
+
+
+@api
+def rnnt_loss(
+    input: Tensor,
+    label: Tensor,
+    input_lengths: Tensor,
+    label_lengths: Tensor,
+    blank: int = 0,
+    fastemit_lambda: float = 0.001,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    """The transducer loss, of scores that are [batch, time, labels + 1, classes]."""
+    require(input.ndim == 4, f"rnnt_loss takes 4-D scores, got shape {input.shape}")
+    return reduced(
+        _rnnt(input, label, input_lengths, label_lengths, blank=blank, fastemit=fastemit_lambda),
+        reduction,
+    )

@@ -1,0 +1,90 @@
+"""The built-in recurrent cells: one step, and a scan over a sequence."""
+
+from __future__ import annotations
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from ..._core.dispatch import kernel
+from ...tensor.linalg.products import product
+
+States = tuple[Array, ...]
+
+
+def _advance(
+    mode: str,
+    projected: Array,
+    states: States,
+    recurrent: Array,
+    b_hh: Array | None,
+    w_ho: Array | None,
+) -> States:
+    """`projected` is the input's share of the gates, and `recurrent` is the transposed weight."""
+    carried = states[0] @ recurrent
+    carried = carried if b_hh is None else carried + b_hh
+    if mode == "LSTM":
+        write, forget, candidate, read = jnp.split(projected + carried, 4, -1)
+        cell = lax.logistic(forget) * states[1] + lax.logistic(write) * jnp.tanh(candidate)
+        hidden = lax.logistic(read) * jnp.tanh(cell)
+        return hidden if w_ho is None else hidden @ w_ho, cell
+    if mode == "GRU":
+        new, old = jnp.split(projected, 3, -1), jnp.split(carried, 3, -1)
+        candidate = jnp.tanh(new[2] + lax.logistic(new[0] + old[0]) * old[2])
+        return ((states[0] - candidate) * lax.logistic(new[1] + old[1]) + candidate,)
+    return ((jnp.tanh if mode == "RNN_TANH" else jax.nn.relu)(projected + carried),)
+
+
+def _projected(x: Array, w_ih: Array, b_ih: Array | None) -> Array:
+    return product(x, w_ih.T) if b_ih is None else product(x, w_ih.T) + b_ih
+
+
+@kernel(name="rnn_cell")
+def cell_kernel(
+    x: Array,
+    w_ih: Array,
+    w_hh: Array,
+    b_ih: Array | None,
+    b_hh: Array | None,
+    w_ho: Array | None,
+    *states: Array,
+    mode: str,
+) -> States:
+    return _advance(mode, _projected(x, w_ih, b_ih), states, w_hh.T, b_hh, w_ho)
+
+
+@kernel(name="rnn", residuals=True)
+def scan_kernel(
+    x: Array,
+    lengths: Array | None,
+    w_ih: Array,
+    w_hh: Array,
+    b_ih: Array | None,
+    b_hh: Array | None,
+    w_ho: Array | None,
+    *states: Array,
+    mode: str,
+    reverse: bool,
+    time_major: bool,
+    zero_padding: bool,
+) -> States:
+    """The outputs, then the last states. Past its length a sequence keeps its state."""
+    x = x if time_major else x.swapaxes(0, 1)
+    active = None if lengths is None else (jnp.arange(x.shape[0])[:, None] < lengths)[..., None]
+    recurrent = w_hh.T
+
+    def step(states: States, now: tuple[Array, Array | None]) -> tuple[States, Array]:
+        new = _advance(mode, now[0], states, recurrent, b_hh, w_ho)
+        if now[1] is None:
+            return new, new[0]
+        return tuple(jnp.where(now[1], a, b) for a, b in zip(new, states, strict=True)), jnp.where(
+            now[1], new[0], 0
+        ) if zero_padding else new[0]
+
+    last, outputs = lax.scan(
+        step,
+        tuple(each.astype(x.dtype) for each in states),
+        (_projected(x, w_ih, b_ih), active),
+        reverse=reverse,
+    )
+    return outputs if time_major else outputs.swapaxes(0, 1), *last

@@ -1,0 +1,12 @@
+"""First values for parameters."""
+
+from ..._core.namespace import export_submodules, lazy_attributes
+from ...framework.parameter import LazyGuard
+from .fixed import *
+from .fixed import ConstantInitializer, NumpyArrayInitializer
+from .initializer import *
+from .sampled import *
+from .sampled import MSRAInitializer, NormalInitializer, UniformInitializer, XavierInitializer
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)
