@@ -1,0 +1,11 @@
+"""Mixed precision. As in Paddle it is off on a CPU, unless `FLAGS_amp_on_cpu` is set."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .casting import *
+from .decoration import *
+from .grad_scaler import *
+
+export_submodules(__name__)
+autocast = amp_guard = auto_cast
+amp_decorate, AmpScaler = decorate, GradScaler
+__getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,334 @@
+"""`paddle.save` and `paddle.load`, in Paddle's formats."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import copy
+import os
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO, Any
+
+import numpy as np
+import safetensors.numpy
+
+from .. import nn
+from .._core.dtype import bfloat16
+from .._core.errors import require
+from .._core.files import replacing
+from .._core.graph import Graph
+from .._core.op import resident
+from .._core.tensor import Tensor, wrap
+from .safe_pickle import PlainUnpickler, RefusedError
+from .tensor_records import read_record, write_record
+
+NAME_TABLE = "StructuredToParameterName@@"
+SLICE_TABLE = "UnpackBigParamInfor@@"
+SLICE_BYTES = 2**30 - 1
+Location = str | os.PathLike[str] | IO[bytes]
+
+
+def _check_options(configs: Mapping[str, Any], known: Sequence[str], function: str) -> None:
+    unknown = sorted(configs.keys() - set(known))
+    require(
+        not unknown,
+        f"paddle.{function} has no option {', '.join(unknown)}; it has {', '.join(known)}",
+        ValueError,
+    )
+
+
+def _stored(tensor: Tensor) -> np.ndarray[Any, Any]:
+    """The values, without a copy where they are on the host. bfloat16 is stored as its bits."""
+    array = np.asarray(tensor._array())
+    return array.view(np.uint16) if tensor.dtype is bfloat16 else array
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, Tensor):
+            return tuple, ((obj.name, _stored(obj)),)
+        require(
+            not isinstance(obj, nn.Layer),
+            "paddle.save cannot save a Layer: save its state_dict(), or use paddle.jit.save",
+            ValueError,
+        )
+        return NotImplemented
+
+
+def _holds_tensors(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_tensors, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Tensor | nn.Layer)
+
+
+def _is_state_dict(obj: Any) -> bool:
+    return isinstance(obj, dict) and all(
+        isinstance(value, Tensor) or (isinstance(value, dict) and not _holds_tensors(value))
+        for value in obj.values()
+    )
+
+
+def _flat_state(state_dict: Mapping[Any, Any], protocol: int) -> dict[Any, Any]:
+    flat = {
+        key: _stored(value) if isinstance(value, Tensor) else value
+        for key, value in state_dict.items()
+    }
+    flat[NAME_TABLE] = {
+        key: value.name for key, value in state_dict.items() if isinstance(value, Tensor)
+    }
+    for key, array in list(flat.items()):  # The older protocols cannot hold 4 GB in one object.
+        if protocol < 4 and isinstance(array, np.ndarray) and array.nbytes > SLICE_BYTES:
+            count = SLICE_BYTES // array.itemsize
+            parts = {
+                f"{key}@@.{at}": array.reshape(-1)[start : start + count]
+                for at, start in enumerate(range(0, array.size, count))
+            }
+            flat.setdefault(SLICE_TABLE, {})[key] = {
+                "OriginShape": flat.pop(key).shape,
+                "slices": list(parts),
+            }
+            flat |= parts
+    return flat
+
+
+def _is_path(path: Location) -> bool:
+    require(
+        isinstance(path, str | os.PathLike) or hasattr(path, "seek"),
+        f"path must be a file's path or a BytesIO, got {type(path).__name__}",
+        ValueError,
+    )
+    return isinstance(path, str | os.PathLike)
+
+
+@contextlib.contextmanager
+def _writing(path: Any) -> Iterator[IO[bytes]]:
+    if not _is_path(path):
+        yield path
+        return
+    require(os.path.basename(path) != "", f"{os.fspath(path)!r} has no file name", ValueError)
+    with replacing(path) as draft, draft.open("wb") as file:
+        yield file
+
+
+def save(obj: Any, path: Location, protocol: int = 4, **configs: Any) -> None:
+    """Save a state dict, a Tensor, or plain data that holds some. The old file survives a failure.
+
+    Options: `safetensors=True` for a flat state dict; `use_binary_format=True` for one Tensor.
+    """
+    _check_options(configs, ("use_binary_format", "pickle_protocol", "safetensors"), "save")
+    protocol = configs.get("pickle_protocol") or protocol
+    require(
+        isinstance(protocol, int) and 2 <= protocol <= 4,
+        f"protocol must be 2, 3 or 4, got {protocol!r}",
+        ValueError,
+    )
+    with _writing(path) as file:
+        if configs.get("safetensors"):
+            require(
+                isinstance(obj, dict)
+                and all(isinstance(each, Tensor | np.ndarray) for each in obj.values()),
+                "safetensors holds a flat dict of tensors only",
+                ValueError,
+            )
+            arrays = {
+                key: np.asarray(each._array() if isinstance(each, Tensor) else each, order="C")
+                for key, each in obj.items()
+            }
+            if _is_path(path):
+                safetensors.numpy.save_file(arrays, file.name)
+            else:
+                file.write(safetensors.numpy.save(arrays))
+        elif configs.get("use_binary_format"):
+            require(
+                isinstance(obj, Tensor),
+                f"use_binary_format saves one Tensor, got {type(obj).__name__}",
+                NotImplementedError,
+            )
+            write_record(file, obj._array())
+        elif isinstance(obj, Graph):
+            from ..static.io import program_bytes
+
+            file.write(program_bytes(obj))
+        else:
+            _Pickler(file, protocol).dump(
+                _flat_state(obj, protocol) if _is_state_dict(obj) else obj
+            )
+
+
+def _tensor(array: np.ndarray[Any, Any], name: str | None = None) -> Any:
+    if array.dtype.kind not in "biufcV" or array.dtype.names:
+        return array
+    native = (
+        array.astype(array.dtype.newbyteorder("="), copy=False)
+        if not array.dtype.isnative
+        else array
+    )
+    tensor = wrap(resident(native.view(bfloat16.np) if native.dtype == np.uint16 else native))
+    if name:
+        tensor.name = name
+    return tensor
+
+
+def _is_named(value: Any) -> bool:
+    return (
+        type(value) is tuple
+        and len(value) == 2
+        and isinstance(value[0], str)
+        and isinstance(value[1], np.ndarray)
+    )
+
+
+def _any_named(value: Any) -> bool:
+    inner = (
+        value.values()
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, list | tuple)
+        else ()
+    )
+    return _is_named(value) or any(map(_any_named, inner))
+
+
+def _revived(value: Any, make: Callable[..., Any], bare_arrays: bool) -> Any:
+    """Tensors in place of their stored form. Containers are reused, so arrays are freed in turn."""
+    if _is_named(value):
+        return make(value[1], value[0])
+    if isinstance(value, np.ndarray):
+        return make(value) if bare_arrays else value
+    if isinstance(value, dict | list):
+        for key in list(value) if isinstance(value, dict) else range(len(value)):
+            value[key] = _revived(value[key], make, bare_arrays)
+    elif type(value) is tuple:
+        return tuple(_revived(each, make, bare_arrays) for each in value)
+    return value
+
+
+def _from_pickle(data: Any, make: Callable[..., Any], keep_name_table: bool) -> Any:
+    if isinstance(data, dict):
+        for key, info in data.pop(SLICE_TABLE, {}).items():
+            data[key] = np.concatenate([data.pop(part) for part in info["slices"]]).reshape(
+                info["OriginShape"]
+            )
+        if NAME_TABLE in data:
+            for key, name in (
+                data[NAME_TABLE] if keep_name_table else data.pop(NAME_TABLE)
+            ).items():
+                if isinstance(data.get(key), np.ndarray):
+                    data[key] = make(data[key], name)
+            return data
+    return _revived(data, make, not _any_named(data))
+
+
+def _read(file: IO[bytes], configs: Mapping[str, Any], on_disk: bool) -> Any:
+    make: Callable[..., Any] = (
+        (lambda array, name=None: array) if configs.get("return_numpy") else _tensor
+    )
+    start, head = file.tell(), file.read(9)
+    file.seek(start)
+    if configs.get("safetensors") or (head[8:] == b"{" and head[5:8] == bytes(3)):
+        arrays = (
+            safetensors.numpy.load_file(file.name)
+            if on_disk
+            else safetensors.numpy.load(file.read())
+        )
+        return _revived(arrays, make, True)
+    if head[:4] == bytes(4):
+        return make(read_record(file))
+    if head[:2] == b'{"':
+        from ..static.io import deserialize_program
+
+        return deserialize_program(file.read())
+    unpickler = pickle.Unpickler if configs.get("allow_pickle") else PlainUnpickler
+    data = unpickler(file, encoding="latin1").load()  # No name holds the unpickler and its memo.
+    return _from_pickle(data, make, bool(configs.get("keep_name_table")))
+
+
+def load(path: Location, **configs: Any) -> Any:
+    """Load what `paddle.save` wrote, here or in Paddle. Only arrays and plain data are built.
+
+    Options: `return_numpy=True`, and `allow_pickle=True` to build any object from a trusted file.
+    """
+    _check_options(
+        configs,
+        (
+            "return_numpy",
+            "keep_name_table",
+            "safetensors",
+            "allow_pickle",
+            "model_filename",
+            "params_filename",
+        ),
+        "load",
+    )
+    source: Any = path
+    on_disk = _is_path(path)
+    label = os.fspath(source) if on_disk else "the buffer"
+    if on_disk and not os.path.isfile(source):
+        from ..inference.files import exported_state
+
+        arrays = exported_state(
+            label, configs.get("model_filename"), configs.get("params_filename")
+        )
+        return arrays if configs.get("return_numpy") else _revived(arrays, _tensor, True)
+    with open(source, "rb") if on_disk else contextlib.nullcontext(source) as file:
+        try:
+            return _read(file, configs, on_disk)
+        except RefusedError as error:
+            raise ValueError(
+                f"{label} holds {error}, which is not plain data, and building it could run code from the file. If you trust the file, pass allow_pickle=True to paddle.load."
+            ) from None
+        except (
+            pickle.UnpicklingError,
+            safetensors.SafetensorError,
+            EOFError,
+            ValueError,
+            IndexError,
+            KeyError,
+            TypeError,
+            OverflowError,
+        ) as error:
+            raise ValueError(
+                f"{label} is cut short, or is not a file that paddle.save wrote: {error}"
+            ) from error
+
+
+_saver = ThreadPoolExecutor(1)
+_saves: list[Future[None]] = []
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        held = wrap(value._array())
+        held.name = value.name
+        return held
+    if isinstance(value, dict):
+        return (OrderedDict if isinstance(value, OrderedDict) else dict)(
+            (key, _frozen(each)) for key, each in value.items()
+        )
+    return (
+        type(value)(map(_frozen, value)) if type(value) in (list, tuple) else copy.deepcopy(value)
+    )
+
+
+def async_save(
+    obj: Any, path: Location, protocol: int = 4, sync_other_task: bool = False, **configs: Any
+) -> None:
+    """Save the present values in the background. `clear_async_save_task_queue` waits for it."""
+    require(
+        isinstance(obj, dict | Tensor),
+        f"async_save takes a dict or a Tensor, got {type(obj).__name__}",
+        TypeError,
+    )
+    if sync_other_task:
+        clear_async_save_task_queue()
+    _saves.append(_saver.submit(save, _frozen(obj), path, protocol, **configs))
+
+
+@atexit.register
+def clear_async_save_task_queue() -> None:
+    """Wait for the saves in the background, and raise the error of one that failed."""
+    while _saves:
+        _saves.pop(0).result()

@@ -1,0 +1,78 @@
+"""Unpickling that builds arrays and plain data, and runs no code that the file names."""
+
+from __future__ import annotations
+
+import pickle
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+
+class RefusedError(pickle.UnpicklingError):
+    """The file names a class or a function that is not plain data."""
+
+
+def _bytes_of(text: str, encoding: str) -> bytes:
+    """How protocol 2 spells bytes."""
+    if encoding != "latin1":
+        raise RefusedError(f"_codecs.encode to {encoding}")
+    return text.encode("latin1")
+
+
+def _dense_tensor(expression: str, names: Mapping[str, Any]) -> Any:
+    """Paddle pickles a DenseTensor as `eval("data", {"data": array})`."""
+    if expression != "data":
+        raise RefusedError("builtins.eval")
+    return names["data"]
+
+
+def _empty_array(kind: Any, shape: Any, code: Any) -> Any:
+    return np.empty(0, np.int8)
+
+
+_PLAIN = (
+    bool,
+    bytearray,
+    bytes,
+    complex,
+    dict,
+    float,
+    frozenset,
+    int,
+    list,
+    range,
+    set,
+    slice,
+    str,
+    tuple,
+)
+_ALLOWED: dict[tuple[str, str], Any] = {
+    **{("builtins", kind.__name__): kind for kind in _PLAIN},
+    ("builtins", "eval"): _dense_tensor,
+    ("builtins", "xrange"): range,
+    ("builtins", "long"): int,
+    ("builtins", "unicode"): str,
+    ("_codecs", "encode"): _bytes_of,
+    ("collections", "OrderedDict"): OrderedDict,
+    ("collections", "defaultdict"): defaultdict,
+    ("collections", "deque"): deque,
+    ("collections", "Counter"): Counter,
+    ("numpy", "dtype"): np.dtype,
+    # Called with a buffer, the real class could make objects out of raw bytes.
+    ("numpy", "ndarray"): "numpy.ndarray",
+    ("numpy._core.multiarray", "_reconstruct"): _empty_array,
+    ("numpy._core.multiarray", "scalar"): np.float64(0).__reduce__()[0],
+    ("numpy._core.numeric", "_frombuffer"): np.empty(1).__reduce_ex__(5)[0],
+}
+
+
+class PlainUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        module = (
+            "builtins" if module == "__builtin__" else module.replace("numpy.core", "numpy._core")
+        )
+        if (module, name) not in _ALLOWED:
+            raise RefusedError(f"{module}.{name}")
+        return _ALLOWED[module, name]

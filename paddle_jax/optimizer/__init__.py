@@ -1,0 +1,12 @@
+"""Optimizers and learning-rate schedules."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .adaptive import *
+from .descent import *
+from .lbfgs import *
+from .optimizer import *
+
+export_submodules(__name__)
+from . import lr  # noqa: E402
+
+__getattr__ = lazy_attributes(__name__)
