@@ -141,8 +141,10 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
         result = result[0] if split.single else result[:count]
     else:
         result = op.run(values) if mode is None else mode.run(op, values)
-    if mode is not None and mode.fuses:
-        node.fused = True
+    if mode is not None:
+        node.fused = mode.fuses
+        if mode.symbolic:
+            mode.nodes[-1].live = node.wanted()  # type: ignore[attr-defined]
     outputs: Any
     if type(result) is tuple:
         outputs = tuple(

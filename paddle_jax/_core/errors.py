@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
+import traceback
 from collections.abc import Callable
+from pathlib import Path
+
+import jax
 
 from .flags import flag
 
@@ -48,3 +54,18 @@ def unsupported(what: str, reason: str = "it needs Paddle's C++ runtime") -> Exc
 
 class UnknownValueError(TypeError):
     """Python asked for the value of a tensor that has none yet."""
+
+
+_PACKAGE = str(Path(__file__).parent.parent) + os.sep
+
+
+def users_line(error: BaseException | None = None) -> str:
+    """The innermost line outside paddle_jax and JAX, of an error's traceback or of the stack."""
+    frames = traceback.extract_tb(error.__traceback__) if error else traceback.extract_stack()
+    libraries = (_PACKAGE, f"{Path(jax.__file__).parent}{os.sep}", contextlib.__file__, "<frozen")
+    found = [each for each in frames if not each.filename.startswith(libraries)]
+    return (
+        f'File "{found[-1].filename}", line {found[-1].lineno}: {found[-1].line}'
+        if found
+        else "a layer of paddle_jax"
+    )

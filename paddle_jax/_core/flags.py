@@ -8,6 +8,7 @@ from typing import Any
 
 _flags: dict[str, Any] = {
     "FLAGS_call_stack_level": int(os.environ.get("FLAGS_call_stack_level", "1")),  # noqa: SIM112
+    "FLAGS_amp_on_cpu": os.environ.get("FLAGS_amp_on_cpu", "").lower() in ("1", "true"),  # noqa: SIM112
 }
 
 

@@ -39,6 +39,7 @@ class Graph(Mode):
     def placeholder(self, like: Spec | Variable) -> Variable:
         variable = Variable(like) if isinstance(like, Spec) else Variable(like.spec, like.examples)
         self.members.add(variable)
+        variable.graph = self
         return variable
 
     def owns(self, value: Any) -> bool:
@@ -90,7 +91,7 @@ class Graph(Mode):
             known = not op.host and all(each.known for each in reads)
             fixed = known and all(each.fixed for each in reads)
         for output in node.outputs:
-            output.node, output.known, output.fixed = node, known, fixed
+            output.node, output.graph, output.known, output.fixed = node, self, known, fixed
         self.members.update(node.outputs)
         self.nodes.append(node)
         return result

@@ -23,6 +23,8 @@ _GUESSES = (1, 0, 2, -1)
 
 
 def infer(op: Op, operands: Operands) -> Variable | tuple[Variable, ...]:
+    if op.results is not None:
+        return tuple(Variable(each.spec, each.examples) for each in op.results)
     if op.like is not None:
         chosen = [each for position in op.like if (each := operands[position]) is not None]
         return tuple(Variable(each.spec, each.examples) for each in chosen)

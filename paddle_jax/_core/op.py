@@ -44,9 +44,13 @@ class Op:
     infer: Callable[..., Specs] | None = None
     like: tuple[int, ...] | None = None
     """The operands whose Specs the outputs have, where that is known without tracing."""
+    results: Sequence[Any] | None = None
+    """Graph variables whose shapes and dtypes the outputs have."""
     late: tuple[Any, ...] = ()
     """The graph variables that some attributes wait for; `settle` supplies their values."""
     settle: Callable[[Callable[[Any], Any]], Op]
+    for_test: Callable[..., Op] | None = None
+    """From the attributes, the op that takes its place in a Program cloned for testing."""
     donated: tuple[int, ...] = ()
 
     def __init__(self, name: str, function: Callable[..., Any], **traits: Any) -> None:

@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from jax import lax
 
 from .dispatch import Kernel, apply
+from .dtype import INEXACT
 from .op import Op, as_tuple
 from .tensor import Tensor, constant
 from .variable import GraphNode, Variable, host_value, known_nodes
@@ -20,9 +22,9 @@ class Segment:
     """Nodes that are traced together, as one kernel."""
 
     def __init__(
-        self, nodes: list[GraphNode], needed_later: set[Variable], residuals: bool
+        self, nodes: list[GraphNode], needed_later: set[Variable], differentiable: bool
     ) -> None:
-        self.nodes = nodes
+        self.nodes, self.differentiable = nodes, differentiable
         made = {output: None for node in nodes for output in node.outputs}
         late = dict.fromkeys(each for node in nodes for each in node.op.late)
         self.settings = [each for each in late if not each.known]
@@ -30,7 +32,7 @@ class Segment:
         reads = dict.fromkeys(each for node in nodes for each in _traced_reads(node))
         self.inputs = [each for each in reads if each not in made and each.constant is None]
         self.outputs = [each for each in made if each in needed_later]
-        self.kernel = Kernel(self._trace, "graph", composite=True, residuals=residuals)
+        self.kernel = Kernel(self._trace, "graph", composite=True, residuals=differentiable)
 
     def _trace(self, *inputs: Any, settings: tuple[tuple[Any, ...], ...] = ()) -> list[Any]:
         values: dict[Variable, Any] = dict(zip(self.inputs, inputs, strict=True))
@@ -46,9 +48,29 @@ class Segment:
 
         for node in self.nodes:
             op = node.op.settle(setting) if node.op.late else node.op
-            results = as_tuple(op.inline([operand(each) for each in node.inputs]))
+            operands = [operand(each) for each in node.inputs]
+            if self.differentiable:
+                for position in _stopped(node):
+                    operands[position] = lax.stop_gradient(operands[position])
+            results = as_tuple(op.inline(operands))
             values.update(zip(node.outputs, results, strict=True))
         return [values[each] for each in self.outputs]
+
+
+def _stopped(node: GraphNode) -> list[int]:
+    """The operands that could carry a gradient, but were detached or used under `no_grad`."""
+    return [
+        position
+        for position, each in enumerate(node.inputs)
+        if each is not None and not (node.live and node.live[position]) and may_carry_gradient(each)
+    ]
+
+
+def may_carry_gradient(variable: Variable) -> bool:
+    source = variable.node
+    return variable.dtype in INEXACT and (
+        variable.constant is None if source is None else bool(source.live) or source.op.host
+    )
 
 
 def _traced_reads(node: GraphNode) -> list[Variable]:
@@ -68,7 +90,11 @@ class Plan:
     """How to compute `outputs` from the placeholders in `inputs`."""
 
     def __init__(
-        self, nodes: Sequence[GraphNode], outputs: Sequence[Variable], *, residuals: bool = False
+        self,
+        nodes: Sequence[GraphNode],
+        outputs: Sequence[Variable],
+        *,
+        differentiable: bool = False,
     ) -> None:
         self.outputs = list(outputs)
         self.nodes = _pruned(nodes, outputs)
@@ -82,7 +108,7 @@ class Plan:
                 self.stages += reversed(group)
                 needed_later.update(each for node in group for each in node.reads())
             else:
-                segment = Segment(group, needed_later, residuals)
+                segment = Segment(group, needed_later, differentiable)
                 self.stages.append(segment)
                 needed_later.update(segment.inputs, segment.settings)
         self.stages.reverse()

@@ -39,6 +39,9 @@ class Symbol:
     def __init__(self, spec: Spec) -> None:
         self.spec, self.shape, self.dtype = spec, spec.shape, spec.dtype
 
+    def note_name(self, tensor: Any) -> None:
+        """The Tensor around this symbol has been given a name."""
+
     def force(self) -> Any:
         """The array, computed now; an error if that cannot be done."""
         raise NotImplementedError

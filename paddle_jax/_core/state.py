@@ -44,6 +44,14 @@ class Mode:
         """The tensor's value, for Python to look at."""
         return self.read(tensor)
 
+    def borrow(self, tensor: Tensor) -> bool:
+        """Whether a tensor from outside may join this mode's tape until the mode ends."""
+        return False
+
+    def forward_of(self, layer: Any) -> Callable[..., Any]:
+        """What to call for a Layer's `forward`."""
+        return layer.forward  # type: ignore[no-any-return]
+
     def next_key(self) -> Tensor:
         """A fresh random key, in a pure mode."""
         raise NotImplementedError

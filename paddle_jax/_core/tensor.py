@@ -99,11 +99,15 @@ class Tensor(TensorMethods):
     def name(self) -> str:
         if self._name is None:
             self._name = f"generated_tensor_{next(_serial)}"
+        if isinstance(self._value, Symbol):
+            self._value.note_name(self)
         return self._name
 
     @name.setter
     def name(self, name: str) -> None:
         self._name = name
+        if isinstance(self._value, Symbol):
+            self._value.note_name(self)
 
     @property
     def stop_gradient(self) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from .errors import UnknownValueError
 from .op import Op, as_tuple
 from .spec import Spec, Symbol
+from .symbolic_sizes import run_on_sizes
 
 PROBES = (384, 8320, 1)
 """Sizes tried in place of -1. The last one is allowed to fail."""
@@ -19,18 +20,24 @@ PROBES = (384, 8320, 1)
 class Variable(Symbol):
     """A placeholder, a constant or an output of a GraphNode."""
 
-    __slots__ = ("constant", "examples", "fixed", "known", "node")
+    __slots__ = ("constant", "examples", "fixed", "graph", "known", "named", "node")
 
     def __init__(self, spec: Spec, examples: Sequence[Spec] | None = None) -> None:
         super().__init__(spec)
         self.examples = examples or [probed(spec, size) for size in PROBES]
         """Its Spec if each of PROBES stood for the graph's unknown sizes."""
         self.node: GraphNode | None = None
+        self.graph: Any = None
         self.constant: Any = None
+        self.named: Any = None
+        """The Tensor around it, once that has a name to be fetched by."""
         self.known = False
         """It follows from constants and shapes, so the host can compute it without any data."""
         self.fixed = False
         """It is known, and the same on every run."""
+
+    def note_name(self, tensor: Any) -> None:
+        self.named = tensor
 
     def force(self) -> Any:
         if not self.fixed:
@@ -43,12 +50,14 @@ class Variable(Symbol):
 
 
 class GraphNode:
-    __slots__ = ("inputs", "op", "outputs")
+    __slots__ = ("inputs", "live", "op", "outputs")
 
     def __init__(
         self, op: Op, inputs: Sequence[Variable | None], outputs: Sequence[Variable]
     ) -> None:
         self.op, self.inputs, self.outputs = op, inputs, outputs
+        self.live: tuple[bool, ...] = ()
+        """The operands that gradients flow to; empty if the op was not taped."""
 
     def reads(self) -> list[Variable]:
         """The operands, and the variables that attributes wait for."""
@@ -89,6 +98,6 @@ def host_value(variable: Variable, shaped: Callable[[Variable], Any]) -> Any:
             if op.shape_only:
                 result = op.function(*map(shaped, node.reads()))
             else:
-                result = op.run([value_of(each) for each in node.inputs])
+                result = run_on_sizes(op, [value_of(each) for each in node.inputs])
             values.update(zip(node.outputs, map(np.asarray, as_tuple(result)), strict=True))
     return value_of(variable)

@@ -67,7 +67,12 @@ def become(target: Tensor, view: Tensor) -> Tensor:
 def _is_captured(target: Tensor) -> bool:
     """Whether the mode keeps writes to this tensor to itself."""
     mode = state.mode
-    return mode is not None and mode.captures and mode.read(target) is not target._value
+    return (
+        mode is not None
+        and mode.captures
+        and mode.read(target) is not target._value
+        and not mode.borrow(target)
+    )
 
 
 def _take_edge(target: Tensor, result: Tensor) -> None:

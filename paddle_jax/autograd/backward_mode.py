@@ -8,11 +8,14 @@ from typing import Any
 
 from .._core import views
 from .._core.api import add_method, method
+from .._core.block import Block, with_gradient
 from .._core.edge import Edge
 from .._core.errors import invalid_argument, require, unsupported
 from .._core.namespace import export
+from .._core.state import state
 from .._core.tape import run_backward, zero_gradient
 from .._core.tensor import Tensor, wrap
+from .._core.writes import overwrite
 
 Tensors = Tensor | Sequence[Tensor]
 Seeds = Tensor | Sequence[Tensor | None] | None
@@ -172,6 +175,12 @@ def _hooked_edge(tensor: Tensor) -> Edge:
 def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookHandle:
     """Call `hook` with this tensor's gradient in each backward pass; it may return a new one."""
     edge = _hooked_edge(self)
+    if isinstance(state.mode, Block) and state.mode.owns(self._value):
+        hooked = with_gradient(
+            [self], [self], lambda grad: [grad if (new := hook(grad)) is None else new]
+        )
+        overwrite(self, hooked[0])
+        return HookHandle({}, hook)
     edge.hooks = edge.hooks or {}
     return HookHandle(edge.hooks, hook)
 

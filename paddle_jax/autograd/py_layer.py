@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._core.basics import cast_to
+from .._core.block import Block, with_gradient
 from .._core.dtype import BY_NUMPY, INEXACT
 from .._core.edge import Edge
 from .._core.errors import require
@@ -95,6 +96,26 @@ class _PyLayerNode(Node):
         self.specs = [[spec_of(each._value) for each in group] for group in inputs]
         self.outputs: list[Spec | list[Spec]] = []
 
+    def attach(self, outputs: list[Tensor], inputs: list[Tensor]) -> list[Tensor]:
+        """The outputs, with this node as the source of their gradients."""
+        plain = set(map(id, self.context.non_differentiable))
+        chosen = [
+            index
+            for index, each in enumerate(outputs)
+            if each.dtype.is_inexact and id(each) not in plain
+        ]
+        taped: Sequence[Tensor] = [
+            wrap(outputs[index]._current(), Edge(self, index)) for index in chosen
+        ]
+        if isinstance(state.mode, Block) and chosen:
+            wanted = self.wanted()
+            taped = with_gradient(
+                taped,
+                list(itertools.compress(inputs, wanted)),
+                lambda *seeds: self.backward(dict(zip(chosen, seeds, strict=True)), wanted),
+            )
+        return list((dict(enumerate(outputs)) | dict(zip(chosen, taped, strict=True))).values())
+
     def _seed(self, grad: Tensor | None, spec: Spec) -> Tensor | None:
         if grad is None:
             return (
@@ -169,23 +190,27 @@ class PyLayer:
             result = cls.forward(context, *args, **kwargs)
         if not (state.grad_enabled and any(context.needs_input_grad)):
             return result
-        counter = itertools.count()
-
-        def taped(value: Any) -> Any:
-            if not isinstance(value, Tensor):
-                return value
-            edge = Edge(node, next(counter))
-            if any(value is each for each in context.non_differentiable):
-                return value
-            return wrap(value._current(), edge if value.dtype.is_inexact else None)
-
-        outputs = []
-        for value in result if isinstance(result, list | tuple) else [result]:
-            nested = isinstance(value, list | tuple)
+        returned = result if isinstance(result, list | tuple) else [result]
+        for value in returned:
             if specs := [spec_of(each._value) for each in _group(value)]:
-                node.outputs.append(specs if nested else specs[0])
-            outputs.append(type(value)(map(taped, value)) if nested else taped(value))
+                node.outputs.append(specs if isinstance(value, list | tuple) else specs[0])
         require(node.outputs, f"{cls.__name__}.forward must return at least one Tensor")
+        taped = iter(
+            node.attach(
+                [each for value in returned for each in _group(value)],
+                [each for group in inputs for each in group],
+            )
+        )
+
+        def replaced(value: Any) -> Any:
+            return next(taped) if isinstance(value, Tensor) else value
+
+        outputs = [
+            type(value)(map(replaced, value))
+            if isinstance(value, list | tuple)
+            else replaced(value)
+            for value in returned
+        ]
         return (
             tuple(outputs) if isinstance(result, list | tuple) and len(outputs) > 1 else outputs[0]
         )

@@ -1,7 +1,16 @@
-"""Compiling eager code."""
+"""Compiling eager code, and saving and loading compiled models."""
 
 from .._core.namespace import export_submodules, lazy_attributes
 from .api import *
 
+__getattr__ = lazy_attributes(
+    __name__,
+    {
+        ".saving": "save",
+        ".translated_layer": "TranslatedLayer load",
+        ".._core.deferred": "fuse",
+        ".._core.compilations": "report",
+    },
+)
+
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)

@@ -1,26 +1,246 @@
-"""`to_static`."""
+"""`to_static` and its switches."""
 
 from __future__ import annotations
 
+import ast
+import copy
 import functools
+import inspect
+import logging
+import sys
+import types
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
+from .. import nn
+from .._core.convert import from_host
 from .._core.deferred import deferring
+from .._core.errors import require, unsupported
 from .._core.namespace import export
+from .._core.spec import Spec, spec_of
+from .._core.state import in_dynamic_mode, running, state
+from .._core.tensor import Tensor
+from ..static.input import InputSpec, data
+from ..static.program import Program, program_guard
+from .conversion.functions import converted, converted_syntax, ignored_packages
+from .recording import Recording, WholeGraph, flatten, leaf_key, unflatten
+
+RECORDINGS_PER_FUNCTION = 64
+_settings = types.SimpleNamespace(enabled=True)
 
 
-@export
-def to_static(function: Any = None) -> Any:
-    """Run a function, or a Layer's `forward`, as one executable."""
-    if function is None:
-        return to_static
-    if hasattr(function, "forward"):
-        function.forward = to_static(function.forward)
-        return function
+class StaticFunction:
+    """A function or a method that runs compiled."""
 
-    @functools.wraps(function)
-    def compiled(*args: Any, **kwargs: Any) -> Any:
+    def __init__(
+        self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
+    ) -> None:
+        functools.update_wrapper(self, function)
+        self.dygraph_function, self._input_spec, self._full_graph = function, input_spec, full_graph
+        self._graphs: dict[Hashable, list[WholeGraph]] = {}
+        self._last_call: Any = None
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        bound = vars(instance).setdefault("_static_functions", {})
+        if id(self) not in bound or bound[id(self)].dygraph_function.__self__ is not instance:
+            bound[id(self)] = StaticFunction(
+                types.MethodType(self.dygraph_function, instance),
+                self._input_spec,
+                self._full_graph,
+            )
+        return bound[id(self)]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> StaticFunction:
+        return StaticFunction(
+            copy.deepcopy(self.dygraph_function, memo), self._input_spec, self._full_graph
+        )
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        function = self.dygraph_function
+        if not _settings.enabled:
+            return function(*args, **kwargs)
+        if not in_dynamic_mode():
+            return converted(function)(*args, **kwargs)
+        if np.ndarray in map(type, args):
+            args = tuple(from_host(each) if type(each) is np.ndarray else each for each in args)
+        leaves, structure = flatten(args)
+        self._last_call = (
+            structure,
+            [spec_of(each._value) if isinstance(each, Tensor) else each for each in leaves],
+        )
+        if self._full_graph:
+            return self._run_whole(args, kwargs)
         with deferring():
             return function(*args, **kwargs)
 
+    def _run_whole(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        leaves, structure = flatten((args, kwargs))
+        owner = getattr(self.dygraph_function, "__self__", None)
+        key = (
+            structure,
+            tuple(map(leaf_key, leaves)),
+            state.grad_enabled,
+            state.autocast,
+            getattr(owner, "training", None),
+        )
+        graphs = self._graphs.setdefault(key, [])
+        graph = next((each for each in graphs if each.is_current()), None)
+        if graph is None:
+            self._check(args)
+            if len(self._graphs) > RECORDINGS_PER_FUNCTION:
+                self._graphs.pop(next(iter(self._graphs)))
+            with running(None):
+                graph = WholeGraph(Recording().record(self.dygraph_function, args, kwargs))
+            graphs[:] = [graph, *graphs[:3]]
+        return graph([each for each in leaves if isinstance(each, Tensor)])
+
+    def _check(self, args: Sequence[Any]) -> None:
+        for at, (spec, value) in enumerate(zip(self._input_spec or (), args, strict=False)):
+            if (
+                isinstance(spec, InputSpec)
+                and isinstance(value, Tensor)
+                and len(spec.shape) != value.ndim
+            ):
+                warnings.warn(
+                    f"input {spec.name or at} has shape {value.shape}, but its input_spec says {list(spec.shape)}",
+                    stacklevel=4,
+                )
+
+    def signature(self) -> Sequence[Any] | None:
+        """The `input_spec`, or else one that describes the latest call."""
+        if self._input_spec is not None or self._last_call is None:
+            return self._input_spec
+        structure, leaves = self._last_call
+        return unflatten(
+            structure,
+            (
+                InputSpec(each.shape, each.dtype) if isinstance(each, Spec) else each
+                for each in leaves
+            ),
+        )  # type: ignore[no-any-return]
+
+    def get_traced_count(self) -> int:
+        return sum(map(len, self._graphs.values()))
+
+    @property
+    def code(self) -> str:
+        """The source that a whole graph is recorded from."""
+        syntax = converted_syntax(self.dygraph_function.__code__)
+        return inspect.getsource(self.dygraph_function) if syntax is None else ast.unparse(syntax)
+
+    @property
+    def concrete_program(self) -> Any:
+        """The function's graph for its `signature`, as `main_program`, `inputs` and `outputs`."""
+        specs = self.signature()
+        require(specs is not None, "call the function once, or give to_static an input_spec")
+        leaves, structure = flatten(tuple(specs or ()))
+        program = Program()
+        with program_guard(program), running(program):
+            inputs = [
+                data(each.name or f"x{at}", each.shape, each.dtype)
+                if isinstance(each, InputSpec | Tensor)
+                else each
+                for at, each in enumerate(leaves)
+            ]
+            outputs = converted(self.dygraph_function)(*unflatten(structure, iter(inputs)))
+        return types.SimpleNamespace(
+            main_program=program,
+            inputs=inputs,
+            outputs=flatten(outputs)[0],
+            parameters=program.all_parameters(),
+        )
+
+    @property
+    def main_program(self) -> Program:
+        return self.concrete_program.main_program  # type: ignore[no-any-return]
+
+    def rollback(self) -> Callable[..., Any]:
+        """Undo `to_static` on the layer that owns this method, and return the plain function."""
+        function = self.dygraph_function
+        if isinstance(function, types.MethodType):
+            setattr(function.__self__, function.__name__, function)
+        return function
+
+
+@export
+def to_static(
+    function: Any = None,
+    input_spec: Sequence[Any] | None = None,
+    build_strategy: Any = None,
+    backend: str | None = "CINN",
+    **kwargs: Any,
+) -> Any:
+    """Compile a function, a Layer's `forward`, or a whole training step.
+
+    By default the Python runs on every call and its ops are fused. With `full_graph=True` it is
+    recorded once per signature. XLA is the backend, whatever `backend` and `build_strategy` say.
+    """
+    if unknown := kwargs.keys() - {"full_graph"}:
+        raise unsupported(f"to_static({min(unknown)}=...)", "it takes input_spec and full_graph")
+    require(
+        input_spec is None or isinstance(input_spec, list | tuple),
+        f"input_spec must be a list or a tuple, got {type(input_spec).__name__}",
+        TypeError,
+    )
+    if function is None:
+        return functools.partial(to_static, input_spec=input_spec, **kwargs)
+    target = function.forward if isinstance(function, nn.Layer) else function
+    require(
+        callable(target),
+        f"to_static takes a function or a Layer, got {type(function).__name__}",
+        TypeError,
+    )
+    compiled = StaticFunction(
+        target.dygraph_function if isinstance(target, StaticFunction) else target,
+        input_spec,
+        bool(kwargs.get("full_graph")),
+    )
+    if isinstance(function, nn.Layer):
+        vars(function)["forward"] = compiled
+        return function
     return compiled
+
+
+@export
+def not_to_static(func: Any = None) -> Any:
+    """Keep a function's control flow as Python when a whole graph is recorded."""
+    if func is None:
+        return not_to_static
+    func._not_to_static = True
+    return func
+
+
+@export
+def enable_to_static(enable_to_static_bool: bool) -> None:
+    """With False, functions under `to_static` run as plain Python."""
+    require(isinstance(enable_to_static_bool, bool), "enable_to_static takes a bool", TypeError)
+    _settings.enabled = enable_to_static_bool
+
+
+@export
+def ignore_module(modules: Iterable[types.ModuleType]) -> None:
+    """Like `not_to_static`, for every function of these modules."""
+    ignored_packages.update(each.__name__ for each in modules)
+
+
+def _log(level: int, also_to_stdout: bool) -> None:
+    logger = logging.getLogger("paddle_jax.jit")
+    logger.setLevel(level)
+    logger.handlers = [logging.StreamHandler(sys.stdout if also_to_stdout else sys.stderr)]
+
+
+@export
+def set_verbosity(level: int = 0, also_to_stdout: bool = False) -> None:
+    """With a level above 0, log the name of each function that is converted."""
+    _log(logging.INFO if level > 0 else logging.WARNING, also_to_stdout)
+
+
+@export
+def set_code_level(level: int = 100, also_to_stdout: bool = False) -> None:
+    """With a level above 0, log the converted source of each function."""
+    _log(logging.DEBUG if level > 0 else logging.WARNING, also_to_stdout)

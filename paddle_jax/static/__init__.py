@@ -1,11 +1,24 @@
 """Static graphs: Programs and their Executor."""
 
 from .._core.namespace import export_submodules, lazy_attributes
+from .._core.tensor import Tensor as Variable
+from ..framework.parameter import create_parameter
+from .averaging import *
 from .backward import *
 from .executor import *
+from .host_ops import *
 from .input import *
+from .metrics import *
 from .program import *
 from .scope import *
+from .settings import *
+from .state_files import *
+
+__getattr__ = lazy_attributes(
+    __name__,
+    {
+        ".io": "deserialize_persistables deserialize_program load_from_file load_inference_model normalize_program save_inference_model save_to_file serialize_persistables serialize_program"
+    },
+)
 
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)

@@ -2,20 +2,120 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
+from .._core.convert import host_array
+from .._core.dtype import BY_NUMPY, DType
+from .._core.errors import precondition_not_met, require
 from .._core.namespace import export
+from .._core.op import resident
+from .._core.state import running
+from .._core.tensor import Tensor, wrap
+from .._core.variable import Variable
+from .._core.writes import store
+
+
+class DenseTensor:
+    """A holder of one array: a variable of a Scope, a feed, or a result."""
+
+    def __init__(self, array: Any = None) -> None:
+        self.array = array
+        self._lengths: list[list[int]] = []
+
+    def get_tensor(self) -> DenseTensor:
+        return self
+
+    def set(self, array: Any, place: Any = None) -> None:
+        self.array = resident(host_array(np.asarray(array)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
+        require(self.array is not None, "this variable has no value yet", precondition_not_met)
+        return np.asarray(wrap(self.array).numpy(), dtype)
+
+    def shape(self) -> list[int]:
+        return list(self.array.shape)
+
+    def _dtype(self) -> DType:
+        return BY_NUMPY[self.array.dtype]
+
+    def _is_initialized(self) -> bool:
+        return self.array is not None
+
+    def set_recursive_sequence_lengths(self, lengths: Sequence[Sequence[int]]) -> None:
+        self._lengths = [list(level) for level in lengths]
+
+    def recursive_sequence_lengths(self) -> list[list[int]]:
+        return self._lengths
+
+    def lod(self) -> list[list[int]]:
+        return [[0, *itertools.accumulate(level)] for level in self._lengths]
 
 
 @export
 class Scope:
     def __init__(self) -> None:
-        self.values: dict[str, Any] = {}
+        self.variables: dict[str, DenseTensor] = {}
+        self._parent: Scope | None = None
+
+    def var(self, name: str) -> DenseTensor:
+        """The variable of that name, made if there is none."""
+        return self.find_var(name) or self.variables.setdefault(name, DenseTensor())
+
+    def find_var(self, name: str) -> DenseTensor | None:
+        return self.variables.get(name) or (self._parent.find_var(name) if self._parent else None)
+
+    def new_scope(self) -> Scope:
+        child = Scope()
+        child._parent = self
+        return child
+
+    def local_var_names(self) -> list[str]:
+        return list(self.variables)
+
+    def erase(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.variables.pop(name, None)
+
+    def value_of(self, tensor: Tensor) -> Any:
+        """The array of a tensor that a Program reads from outside itself."""
+        if not isinstance(tensor._value, Variable):
+            with running(None):
+                return tensor._array()
+        found = self.find_var(tensor.name)
+        if found is None or found.array is None:
+            require(tensor.persistable, f"{tensor.name} belongs to another Program")
+            raise precondition_not_met(
+                f"{tensor.name} has no value in this Scope: run the startup program first"
+            )
+        return found.array
+
+    def assign(self, tensor: Tensor, array: Any) -> None:
+        if isinstance(tensor._value, Variable):
+            self.var(tensor.name).array = array
+        else:
+            with running(None):
+                store(tensor, array)
 
 
-_scope = Scope()
+_scopes = [Scope()]
 
 
 @export
 def global_scope() -> Scope:
-    return _scope
+    return _scopes[-1]
+
+
+@export
+@contextlib.contextmanager
+def scope_guard(scope: Scope) -> Iterator[None]:
+    """Make `scope` the global one inside the block."""
+    _scopes.append(scope)
+    try:
+        yield
+    finally:
+        _scopes.pop()

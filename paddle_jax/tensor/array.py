@@ -2,38 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
+from jax import Array
 
 from .._core.api import api
 from .._core.args import IntLike, as_int, as_number
 from .._core.basics import filled_like
+from .._core.control import shaped_like
 from .._core.convert import from_host
-from .._core.dispatch import kernel
+from .._core.dispatch import host_kernel, kernel
 from .._core.dtype import DTypeLike, as_dtype
-from .._core.errors import require, unsupported
-from .._core.state import in_dynamic_mode
+from .._core.errors import require
+from .._core.spec import Spec
+from .._core.state import in_dynamic_mode, running, state
 from .._core.tensor import Tensor
-from .._core.writes import snapshot
+from .._core.variable import Variable
+from .._core.writes import overwrite, snapshot
+from .manipulation.shape import shape
 
 
-class TensorArray(list[Any]):
-    """A list whose length, in a graph, must be known while the graph is built."""
+def _rows_after_write(rows: Spec, x: Spec, index: Spec) -> Spec:
+    return Spec((-1, *x.shape), x.dtype)
 
-    stop_gradient = True
 
-    def copy(self) -> TensorArray:
-        return TensorArray(self)
+@host_kernel(_rows_after_write, differentiable=True, name="array_write")
+def _write_row(rows: Array, x: Array, index: Any) -> Array:
+    position = int(np.reshape(index, ()))
+    rows = jnp.asarray(rows) if len(rows) else jnp.zeros((0, *x.shape), x.dtype)
+    require(position >= 0, f"a tensor array cannot be written at {position}")
+    require(
+        rows.shape[1:] == x.shape,
+        f"a tensor array that a loop or a computed index writes to holds tensors of one shape, got {list(rows.shape[1:])} and {list(x.shape)}",
+    )
+    padding = jnp.zeros((max(position + 1 - len(rows), 0), *x.shape), x.dtype)
+    return jnp.concatenate([rows, padding]).at[position].set(x)
 
 
 _stack = kernel(lambda *rows: jnp.stack(rows), name="stack")
 
 
+class TensorArray(list[Any]):
+    """A list, or `rows` of one tensor once its length depends on a run of the graph."""
+
+    stop_gradient = True
+    rows: Tensor | None = None
+
+    def __init__(self, items: Iterable[Tensor] = ()) -> None:
+        super().__init__(items)
+        self._home = state.mode
+
+    def copy(self) -> TensorArray:
+        twin = TensorArray(self)
+        twin.rows = None if self.rows is None else snapshot(self.rows)
+        return twin
+
+    def write_row(self, x: Tensor, index: Any) -> None:
+        if self.rows is None:
+            with running(self._home):
+                empty = np.zeros([0, *(max(size, 0) for size in x.shape)], x.dtype.np)
+                self.rows = shaped_like(
+                    _stack(*self) if self else from_host(empty, x.dtype),
+                    Variable(Spec((-1, *x.shape), x.dtype.np)),
+                )
+            self.clear()
+        overwrite(self.rows, _write_row(self.rows, x, as_number(index)))
+
+
 def _known(index: Any) -> int | None:
     position = as_int(index)
     return position if isinstance(position, int) else None
+
+
+def _rows(array: Any) -> Tensor | None:
+    return array.rows if isinstance(array, TensorArray) else None
 
 
 @api
@@ -49,17 +94,18 @@ def create_array(dtype: DTypeLike, initialized_list: Sequence[Tensor] | None = N
 @api
 def array_length(array: Sequence[Tensor]) -> Any:
     """The number of tensors: an int, or in a graph a tensor."""
-
+    if (rows := _rows(array)) is not None:
+        return shape(rows)[:1].astype("int64")
     return len(array) if in_dynamic_mode() else from_host([len(array)])
 
 
 @api
 def array_read(array: Sequence[Tensor], i: IntLike) -> Tensor:
     """`array[i]`."""
-    position = _known(i)
-    if position is None:
-        return _stack(*array)[as_number(i)]
-    return array[position]
+    position, rows = _known(i), _rows(array)
+    if rows is None and position is not None:
+        return array[position]
+    return (_stack(*array) if rows is None else rows)[as_number(i)]  # type: ignore[no-any-return]
 
 
 @api
@@ -67,11 +113,13 @@ def array_write(x: Tensor, i: IntLike, array: Any = None) -> Any:
     """Set `array[i]`, which may be one past the end, and return the array."""
     array = TensorArray() if array is None else array
     position = _known(i)
-    if position is None:
-        raise unsupported(
-            "writing to a tensor array at an index that is computed when the graph runs",
-            "XLA's shapes are fixed; write rows of a preallocated tensor instead",
-        )
+    if position is None or (
+        not in_dynamic_mode()
+        and isinstance(array, TensorArray)
+        and (array.rows is not None or array._home is not state.mode)
+    ):
+        array.write_row(x, i)
+        return array
     require(
         0 <= position <= len(array) or not in_dynamic_mode(),
         f"index {position} is past the end of an array of {len(array)}",

@@ -35,7 +35,14 @@ def _mask_shape(x: Array, axes: tuple[int, ...] | None) -> tuple[int, ...]:
     return tuple(size if axes is None or axis in axes else 1 for axis, size in enumerate(x.shape))
 
 
-@kernel(name="dropout")
+@kernel(name="scale")
+def _expectation(
+    x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
+) -> Array:
+    return x if upscale else x * jnp.asarray(1 - p).astype(x.dtype)
+
+
+@kernel(name="dropout", for_test=lambda **attrs: _expectation.bind(attrs))
 def dropout_kernel(
     x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
 ) -> Array:

@@ -78,6 +78,8 @@ def embedding(
             f"padding_idx {padding_idx} is outside [{-count}, {count})",
         )
         padding_idx %= count
+    if sparse:
+        vars(weight)["_sparse_gradient"] = True  # For optimizers with lazy_mode.
     if max_norm:
         set_state(weight, _renormed(x, weight, limit=max_norm, p=float(norm_type)))
     return embedding_kernel(x, weight, padding=padding_idx, by_frequency=scale_grad_by_freq)

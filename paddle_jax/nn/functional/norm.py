@@ -61,7 +61,12 @@ def frozen_batch_norm(
     return from_last(_affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
 
 
-@kernel(name="batch_norm")
+@kernel(name="batch_norm_infer")
+def _unchanged_statistics(x: Array, mean: Array, variance: Array, *affine: Array | None, momentum: float, epsilon: float, last: bool) -> tuple[Array, Array, Array]:
+    return frozen_batch_norm.function(x, mean, variance, *affine, epsilon=epsilon, last=last), mean, variance
+
+
+@kernel(name="batch_norm", for_test=lambda **attrs: _unchanged_statistics.bind(attrs))
 def batch_norm_kernel(
     x: Array,
     running_mean: Array,

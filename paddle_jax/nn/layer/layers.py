@@ -32,7 +32,7 @@ from ..._core.dtype import (
 from ..._core.errors import require, unimplemented
 from ..._core.namespace import export
 from ..._core.place import CUDAPlace, Place, PlaceLike
-from ..._core.state import tracking
+from ..._core.state import state, tracking
 from ..._core.tensor import Tensor
 from ..._core.writes import set_state
 from ...framework.parameter import new_parameter
@@ -130,7 +130,8 @@ class Layer(LayerTree):
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._forward_pre_hooks or self._forward_post_hooks or observers:
             return self._dygraph_call_func(*inputs, **kwargs)
-        return self.forward(*inputs, **kwargs)
+        mode = state.mode
+        return (self.forward if mode is None else mode.forward_of(self))(*inputs, **kwargs)
 
     def _dygraph_call_func(self, *inputs: Any, **kwargs: Any) -> Any:
         outputs, called = None, set()
@@ -151,7 +152,8 @@ class Layer(LayerTree):
             with contextlib.ExitStack() as stack:
                 for observer in observers:
                     stack.enter_context(observer(self))
-                outputs = self.forward(*inputs, **kwargs)
+                forward = self.forward if state.mode is None else state.mode.forward_of(self)
+                outputs = forward(*inputs, **kwargs)
             for key, hook in list(self._forward_post_hooks.items()):
                 outputs = after(key, hook)
         except Exception:

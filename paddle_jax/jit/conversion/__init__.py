@@ -1,0 +1,1 @@
+"""Turning Python control flow on tensors into graph control flow."""

@@ -1,0 +1,337 @@
+"""What converted code calls. On anything but a graph's tensors, each does what Python would."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import itertools
+import threading
+import types
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ... import nn
+from ... import tensor as ops
+from ..._core.control import UNDEFINED, Values, is_unknown, record_branch, record_loop
+from ..._core.convert import as_tensor, from_host
+from ..._core.errors import users_line
+from ..._core.state import in_dynamic_mode
+from ..._core.tensor import Tensor, wrap
+from ...static.host_ops import on_each_run
+from ...static.nn.control_flow import Assert
+from .functions import converted
+from .jumps import RESULT
+
+Thunk = Callable[[], Any]
+Names = tuple[str, ...]
+
+
+class ConversionError(RuntimeError):
+    """Python code that a whole graph cannot express."""
+
+
+def _refusal(what: str) -> ConversionError:
+    return ConversionError(
+        f"{users_line()}\n{what} cannot be part of a whole graph. Keep what changes in local tensors, or use to_static(full_graph=False)."
+    )
+
+
+class _Recording(threading.local):
+    inside = False
+    """A branch or a loop on a tensor is being recorded, so its Python effects would be wrong."""
+
+
+_recording = _Recording()
+
+
+def mutated(target: Any) -> Any:
+    if _recording.inside and not isinstance(target, Tensor):
+        raise _refusal(f"Changing a {type(target).__name__} in a branch or a loop on a tensor")
+    return target
+
+
+def mutated_container(target: Any) -> Any:
+    return mutated(target) if isinstance(target, list | dict | set | deque) else target
+
+
+class _Locals:
+    """The variables that a block of converted code binds."""
+
+    def __init__(self, block: Any, carried: Names) -> None:
+        self.cells = dict(zip(block.__code__.co_freevars, block.__closure__ or (), strict=True))
+        if outside := [name for name in carried if name not in self.cells]:
+            raise _refusal(f"Assigning {outside[0]} in a branch or a loop on a tensor")
+        self.labels = {("the returned value" if name == RESULT else name): name for name in carried}
+        self.start = {name: self._get(name) for name in self.cells}
+
+    def _get(self, name: str) -> Any:
+        try:
+            return self.cells[name].cell_contents
+        except ValueError:
+            return UNDEFINED
+
+    def get(self) -> Values:
+        return {label: self._get(name) for label, name in self.labels.items()}
+
+    def set(self, values: Values) -> None:
+        """Go back to the start, but for these values."""
+        for name, value in (
+            self.start | {self.labels[label]: value for label, value in values.items()}
+        ).items():
+            self.cells[name].cell_contents = value
+            if value is UNDEFINED:
+                del self.cells[name].cell_contents
+
+
+@contextlib.contextmanager
+def _recorded() -> Iterator[None]:
+    before, _recording.inside = _recording.inside, True
+    try:
+        yield
+    except Exception as error:
+        if not before and not isinstance(error, ConversionError):
+            error.add_note(
+                f"{users_line()}\nRaised while recording this branch or loop on a tensor; both sides of a branch are recorded."
+            )
+        raise
+    finally:
+        _recording.inside = before
+
+
+def branch(test: Any, first: Thunk, second: Thunk, carried: Names) -> None:
+    if not is_unknown(test):
+        (first if test else second)()
+        return
+    variables = _Locals(first, carried)
+
+    def side(block: Thunk) -> Values:
+        variables.set({})
+        block()
+        return variables.get()
+
+    with _recorded():
+        variables.set(record_branch(test, lambda: side(first), lambda: side(second)))
+
+
+def choose(test: Any, first: Thunk, second: Thunk) -> Any:
+    if not is_unknown(test):
+        return first() if test else second()
+    with _recorded():
+        return record_branch(
+            test, lambda: {"the result": first()}, lambda: {"the result": second()}
+        )["the result"]
+
+
+def _truth(value: Any) -> Any:
+    return value.astype("bool").reshape([]) if is_unknown(value) else bool(value)
+
+
+def both(first: Thunk, *rest: Thunk) -> Any:
+    value = first()
+    if rest and is_unknown(value):
+        return choose(value, lambda: _truth(both(*rest)), lambda: False)
+    return value and both(*rest) if rest else value
+
+
+def either(first: Thunk, *rest: Thunk) -> Any:
+    value = first()
+    if rest and is_unknown(value):
+        return choose(value, lambda: True, lambda: _truth(either(*rest)))
+    return value or either(*rest) if rest else value
+
+
+def negated(value: Any) -> Any:
+    return ops.logical_not(_truth(value)) if is_unknown(value) else not value
+
+
+def asserted(value: Any) -> Any:
+    if not is_unknown(value):
+        return value
+    Assert(value, name=users_line())
+    return True
+
+
+_MOST_UNROLLED = 64
+
+
+def loop_while(test: Thunk, stop: Thunk, body: Thunk, carried: Names) -> None:
+    def go_on() -> Any:
+        return both(lambda: negated(stop()), test)
+
+    # A short loop on constants is unrolled, so that it may append to lists.
+    for passes in itertools.count():
+        again = go_on()
+        if is_unknown(again) or (
+            passes >= _MOST_UNROLLED
+            and isinstance(again, Tensor)
+            and "mutated_container" not in body.__code__.co_names
+            and not in_dynamic_mode()
+        ):
+            break
+        if not again:
+            return
+        body()
+    variables = _Locals(body, carried)
+
+    def step(values: Values) -> tuple[Any, Values]:
+        variables.set(values)
+        body()
+        return _truth(go_on()), variables.get()
+
+    with _recorded():
+        variables.set(
+            record_loop(_truth(again) if is_unknown(again) else again, variables.get(), step)
+        )
+
+
+@dataclasses.dataclass
+class _Counted:
+    """An iterable whose length only a run of the graph can tell."""
+
+    length: Any
+    item: Callable[[Any], Any]
+
+    def __iter__(self) -> Any:
+        raise _refusal("Iterating over an unknown number of items, except in a for statement,")
+
+
+def _counted(items: Any) -> _Counted | None:
+    if isinstance(items, Tensor) and items.shape[:1] == [-1]:
+        return _Counted(ops.shape(items)[0], items.__getitem__)
+    return items if isinstance(items, _Counted) else None
+
+
+def loop_over(items: Any, stop: Thunk, body: Callable[[Any], None], carried: Names) -> None:
+    counted = _counted(items)
+    if counted is None:
+        stopped = False
+        for item in items:
+            if is_unknown(stopped):
+                _unless(stopped, body, item, carried)
+            else:
+                body(item)
+            stopped = stop()
+            if not is_unknown(stopped) and stopped:
+                break
+        return
+    variables = _Locals(body, carried)
+
+    def step(values: Values) -> tuple[Any, Values]:
+        values = dict(values)
+        position = values.pop("the position")
+        variables.set(values)
+        body(counted.item(position))
+        return both(lambda: negated(stop()), lambda: position + 1 < counted.length), {
+            "the position": position + 1,
+            **variables.get(),
+        }
+
+    with _recorded():
+        final = record_loop(
+            counted.length > 0, {"the position": from_host(0), **variables.get()}, step
+        )
+    del final["the position"]
+    variables.set(final)
+
+
+def _unless(stopped: Tensor, body: Callable[[Any], None], item: Any, carried: Names) -> None:
+    variables = _Locals(body, carried)
+    skipped = variables.get()
+    with _recorded():
+        variables.set(
+            record_branch(stopped, lambda: skipped, lambda: body(item) or variables.get())
+        )
+
+
+def shape_of(value: Any) -> Any:
+    if not isinstance(value, Tensor) or -1 not in value.shape:
+        return value.shape
+    sizes = ops.shape(value)
+    return [sizes[axis] if size == -1 else size for axis, size in enumerate(value.shape)]
+
+
+def _range(*bounds: Any) -> Any:
+    if not any(map(is_unknown, bounds)):
+        return range(*bounds)
+    start, stop, step = (
+        as_tensor(each).astype("int64").reshape([])
+        for each in ((0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3])
+    )
+    return _Counted(-((start - stop) // step), lambda position: start + position * step)
+
+
+def _enumerate(iterable: Any, start: int = 0) -> Any:
+    counted = _counted(iterable)
+    return (
+        enumerate(iterable, start)
+        if counted is None
+        else _Counted(counted.length, lambda position: (position + start, counted.item(position)))
+    )
+
+
+def _length(items: Any) -> Any:
+    return len(items) if (counted := _counted(items)) is None else counted.length
+
+
+def _converting(kind: type, dtype: str) -> Callable[..., Any]:
+    return lambda *args, **kwargs: (
+        args[0].astype(dtype).reshape([]) if args and is_unknown(args[0]) else kind(*args, **kwargs)
+    )
+
+
+def _extreme(builtin: Callable[..., Any], pairwise: Callable[..., Tensor]) -> Callable[..., Any]:
+    return lambda *args, **kwargs: (
+        functools.reduce(pairwise, map(as_tensor, args))
+        if len(args) > 1 and any(map(is_unknown, args)) and not kwargs
+        else builtin(*args, **kwargs)
+    )
+
+
+def _print(*values: Any, **options: Any) -> None:
+    if in_dynamic_mode() or not any(isinstance(each, Tensor) for each in values):
+        return print(*values, **options)
+
+    def show(*arrays: Any) -> None:
+        found = map(wrap, arrays)
+        print(*(next(found) if isinstance(each, Tensor) else each for each in values), **options)
+
+    return on_each_run(show, [each for each in values if isinstance(each, Tensor)])
+
+
+def _item(tensor: Tensor, *index: int) -> Any:
+    return (
+        (
+            tensor[index]
+            if len(index) > 1
+            else tensor.flatten()[index[0]]
+            if index
+            else tensor.reshape([])
+        ).detach()
+        if is_unknown(tensor)
+        else tensor.item(*index)
+    )
+
+
+_BUILTINS: dict[int, Callable[..., Any]] = {
+    id(range): _range,
+    id(enumerate): _enumerate,
+    id(len): _length,
+    id(print): _print,
+    id(int): _converting(int, "int64"),
+    id(float): _converting(float, "float32"),
+    id(bool): _converting(bool, "bool"),
+    id(min): _extreme(min, ops.minimum),
+    id(max): _extreme(max, ops.maximum),
+}
+
+
+def callee(function: Any) -> Any:
+    if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:
+        return functools.partial(_item, function.__self__)
+    if not isinstance(function, type | nn.Layer) and isinstance(
+        type(function).__call__, types.FunctionType
+    ):
+        return converted(function.__call__)
+    return _BUILTINS.get(id(function)) or converted(function)

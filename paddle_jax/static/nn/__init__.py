@@ -1,0 +1,9 @@
+"""Layers and control flow for Programs."""
+
+from ..._core.namespace import export_submodules, lazy_attributes
+from ..host_ops import py_func
+from .common import *
+from .control_flow import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)
