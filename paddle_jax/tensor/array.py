@@ -22,7 +22,6 @@ from .._core.state import in_dynamic_mode, running, state
 from .._core.tensor import Tensor
 from .._core.variable import Variable
 from .._core.writes import overwrite, snapshot
-from .manipulation.shape import shape
 
 
 def _rows_after_write(rows: Spec, x: Spec, index: Spec) -> Spec:
@@ -43,6 +42,14 @@ def _write_row(rows: Array, x: Array, index: Any) -> Array:
 
 
 _stack = kernel(lambda *rows: jnp.stack(rows), name="stack")
+
+
+_length = kernel(
+    lambda rows: np.array(rows.shape[:1]),
+    name="array_length",
+    shape_only=True,
+    differentiable=False,
+)
 
 
 class TensorArray(list[Any]):
@@ -95,7 +102,7 @@ def create_array(dtype: DTypeLike, initialized_list: Sequence[Tensor] | None = N
 def array_length(array: Sequence[Tensor]) -> Any:
     """The number of tensors: an int, or in a graph a tensor."""
     if (rows := _rows(array)) is not None:
-        return shape(rows)[:1].astype("int64")
+        return _length(rows)
     return len(array) if in_dynamic_mode() else from_host([len(array)])
 
 

@@ -1,0 +1,9 @@
+"""The high-level training loop."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from . import callbacks
+from .model import *
+from .model_summary import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,7 @@
+"""Metrics that accumulate over batches."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .metrics import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,8 @@
+"""Helpers around Paddle's API."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .environment import *
+from .layers_utils import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

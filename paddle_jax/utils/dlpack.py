@@ -1,0 +1,63 @@
+"""Exchanging tensors with other libraries through DLPack."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from .. import tensor as ops
+from .._core.basics import moved
+from .._core.errors import require, unsupported
+from .._core.namespace import export
+from .._core.place import PlaceLike
+from .._core.tensor import Tensor, constant
+
+
+class _Capsule:
+    """Gives a bare capsule of host memory the interface that consumers expect."""
+
+    def __init__(self, capsule: Any) -> None:
+        self._capsule = capsule
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._capsule
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return 1, 0
+
+
+@export
+def to_dlpack(x: Tensor) -> Any:
+    require(isinstance(x, Tensor), f"to_dlpack takes a Tensor, got {type(x).__name__}", TypeError)
+    return x.detach().__dlpack__()
+
+
+@export
+def from_dlpack(
+    dlpack: Any, *, device: PlaceLike | None = None, copy: bool | None = None
+) -> Tensor:
+    """A tensor with a copy of the data: JAX's arrays cannot follow later writes."""
+    if copy is False:
+        raise unsupported(
+            "from_dlpack(copy=False)",
+            "a tensor cannot share memory that another library may write to",
+        )
+    require(
+        hasattr(dlpack, "__dlpack__") or type(dlpack).__name__ == "PyCapsule",
+        f"from_dlpack takes a capsule or an object with __dlpack__, got {type(dlpack).__name__}",
+        TypeError,
+    )
+    if isinstance(dlpack, Tensor | np.ndarray):
+        return ops.to_tensor(dlpack, place=device)
+    with jax.enable_x64(True):
+        return moved(
+            constant(
+                jnp.array(
+                    jnp.from_dlpack(dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack))
+                )
+            ),
+            device,
+        )

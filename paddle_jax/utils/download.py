@@ -1,0 +1,135 @@
+"""Downloading files into Paddle's cache folders, and unpacking archives."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tarfile
+import tempfile
+import urllib.parse
+import urllib.request
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from .._core.errors import require
+from .._core.files import replacing
+from .._core.namespace import export
+
+WEIGHTS_HOME = os.path.expanduser("~/.cache/paddle/hapi/weights")
+DATA_HOME = os.path.expanduser("~/.cache/paddle/dataset")
+
+
+def is_url(path: str) -> bool:
+    return path.startswith(("http://", "https://"))
+
+
+def digest(path: str | Path, algorithm: str = "md5") -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def download(
+    url: str, folder: str | Path, md5sum: str | None = None, name: str | None = None
+) -> str:
+    """The path of the file in `folder`. It appears there only whole, and with that checksum."""
+    require(is_url(url), f"{url} is not an http or https URL", AssertionError)
+    target = Path(folder, name or os.path.basename(urllib.parse.urlsplit(url).path))
+    if target.is_file() and md5sum in (None, md5sum and digest(target)):
+        return str(target)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with replacing(target) as partial, urllib.request.urlopen(url, timeout=60) as response:
+            size = response.length
+            with (
+                open(partial, "wb") as file,
+                tqdm.wrapattr(response, "read", size, desc=target.name, disable=None) as source,
+            ):
+                shutil.copyfileobj(source, file)
+            require(
+                size in (None, partial.stat().st_size),
+                f"the download of {url} was cut short",
+                RuntimeError,
+            )
+            require(
+                md5sum is None or digest(partial) == md5sum,
+                f"the download of {url} does not have the MD5 checksum {md5sum}",
+                RuntimeError,
+            )
+    except OSError as error:
+        raise RuntimeError(f"cannot download {url}: {error}") from error
+    return str(target)
+
+
+def _decompress(fname: str) -> str:
+    """Unpack an archive beside itself, and return its one top entry, or a folder with them all."""
+    archive = Path(fname)
+    with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
+        root = Path(scratch, "unpacked")
+        if tarfile.is_tarfile(archive):
+            shutil.unpack_archive(archive, root, "tar", filter="data")
+        else:
+            require(
+                zipfile.is_zipfile(archive),
+                f"{fname} is neither a tar nor a zip archive",
+                TypeError,
+            )
+            with zipfile.ZipFile(archive) as zipped:
+                zipped.extractall(root)  # It drops ".." and leading slashes from names.
+        entries = list(root.iterdir())
+        source, name = (entries[0], entries[0].name) if len(entries) == 1 else (root, archive.stem)
+        target = archive.with_name(name)
+        if source.is_dir() and target.is_dir():
+            shutil.copytree(source, target, dirs_exist_ok=True)
+        else:
+            os.replace(source, target)
+    return str(target)
+
+
+def _get_unique_endpoints(trainer_endpoints: Sequence[str]) -> set[str]:
+    """One endpoint for each host."""
+    return set(
+        {each.partition(":")[0]: each for each in sorted(trainer_endpoints, reverse=True)}.values()
+    )
+
+
+def get_path_from_url(
+    url: str,
+    root_dir: str,
+    md5sum: str | None = None,
+    check_exist: bool = True,
+    decompress: bool = True,
+    method: str = "get",
+) -> str:
+    """Download a file unless it is there already, and unpack it if it is an archive."""
+    if not check_exist:
+        Path(root_dir, os.path.basename(url)).unlink(missing_ok=True)
+    path = download(url, root_dir, md5sum)
+    return (
+        _decompress(path)
+        if decompress and (tarfile.is_tarfile(path) or zipfile.is_zipfile(path))
+        else path
+    )
+
+
+@export
+def get_weights_path_from_url(url: str, md5sum: str | None = None) -> str:
+    return get_path_from_url(url, WEIGHTS_HOME, md5sum)
+
+
+def dataset_file(
+    path: str | None, url: str, md5sum: str, name: str, may_download: bool = True
+) -> str:
+    """The user's file, or else the download in the dataset cache."""
+    if path is not None:
+        require(os.path.exists(path), f"{path} does not exist", FileNotFoundError)
+        return path
+    require(
+        may_download,
+        f"give the path of {os.path.basename(url)}, or pass download=True",
+        AssertionError,
+    )
+    return download(url, os.path.join(DATA_HOME, name), md5sum)
