@@ -29,7 +29,7 @@ from ..io.dataloader.dataset import Dataset, IterableDataset
 from ..io.reader import DataLoader
 from ..metric.metrics import Metric
 from ..static.input import InputSpec
-from ..tensor.manipulation.shape import flatten
+from ..jit.recording import flatten
 from .callbacks import CallbackList
 from .model_summary import summary
 

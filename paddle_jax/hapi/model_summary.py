@@ -19,7 +19,7 @@ from .._core.namespace import export
 from .._core.state import tracking
 from .._core.tensor import Tensor
 from ..static.input import InputSpec
-from ..tensor.manipulation.shape import flatten
+from ..jit.recording import flatten
 
 
 class _Call(NamedTuple):

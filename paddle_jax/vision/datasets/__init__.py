@@ -1,0 +1,8 @@
+"""Image datasets, from local files or Paddle's servers."""
+
+from ..._core.namespace import export_submodules, lazy_attributes
+from .folder import *
+from .published import *
+
+export_submodules(__name__)
+__getattr__ = lazy_attributes(__name__)

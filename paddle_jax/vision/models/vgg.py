@@ -1,0 +1,59 @@
+"""VGG."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ... import nn
+from ..._core.namespace import export
+from .parts import Classifier, with_weights
+
+_CONVOLUTIONS = {11: (1, 1, 2, 2, 2), 13: (2, 2, 2, 2, 2), 16: (2, 2, 3, 3, 3), 19: (2, 2, 4, 4, 4)}
+
+
+@export
+class VGG(Classifier):
+    def __init__(self, features: nn.Layer, num_classes: int = 1000, with_pool: bool = True) -> None:
+        super().__init__(features=features)
+        self.finish(
+            with_pool,
+            num_classes,
+            "avgpool",
+            lambda: {
+                "classifier": nn.Sequential(
+                    nn.Linear(512 * 7 * 7, 4096),
+                    nn.ReLU(),
+                    nn.Dropout(),
+                    nn.Linear(4096, 4096),
+                    nn.ReLU(),
+                    nn.Dropout(),
+                    nn.Linear(4096, num_classes),
+                )
+            },
+            7,
+        )
+
+
+def _of_depth(depth: int) -> Callable[..., VGG]:
+    def make(pretrained: bool = False, batch_norm: bool = False, **kwargs: Any) -> Any:
+        """A VGG; `pretrained` downloads Paddle's ImageNet weights."""
+        layers, inputs = [], 3
+        for width, count in zip((64, 128, 256, 512, 512), _CONVOLUTIONS[depth], strict=True):
+            for _ in range(count):
+                layers += [
+                    nn.Conv2D(inputs, width, 3, padding=1),
+                    *([nn.BatchNorm2D(width)] if batch_norm else []),
+                    nn.ReLU(),
+                ]
+                inputs = width
+            layers.append(nn.MaxPool2D(2, 2))
+        return with_weights(
+            VGG(nn.Sequential(*layers), **kwargs), f"vgg{depth}" + "_bn" * batch_norm, pretrained
+        )
+
+    make.__name__ = f"vgg{depth}"
+    return export(make)
+
+
+vgg11, vgg13, vgg16, vgg19 = map(_of_depth, _CONVOLUTIONS)
