@@ -1,0 +1,7 @@
+"""Windows and the mel scale."""
+
+from ..._core.namespace import export_submodules
+from .functional import *
+from .window import *
+
+export_submodules(__name__)

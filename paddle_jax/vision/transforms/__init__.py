@@ -1,0 +1,9 @@
+"""Image transforms for PIL images, HWC arrays and CHW tensors."""
+
+from ..._core.namespace import export_submodules
+from .base import *
+from .color import *
+from .functional import *
+from .geometry import *
+
+export_submodules(__name__)
