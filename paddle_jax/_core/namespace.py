@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib
+import importlib.machinery
 import importlib.util
 import sys
 import types
@@ -75,3 +78,28 @@ def make_callable(module: str, function: Callable[..., Any]) -> None:
     sys.modules[module].__class__ = type(
         "CallableModule", (types.ModuleType,), {"__call__": staticmethod(function)}
     )
+
+
+def inner_paths(package: str, paths: str, *homes: str) -> None:
+    """Make Paddle's inner module paths importable, where we file their contents differently.
+
+    Each of `paths`, below `package`, gives the names of the first of `homes` that has them: relative
+    modules, or by default the package itself.
+    """
+    for path in paths.split():
+        name = f"{package}.{path}"
+        parent, _, leaf = name.rpartition(".")
+        module = importlib.util.module_from_spec(
+            importlib.machinery.ModuleSpec(name, None, is_package=True)
+        )
+        vars(module)["__getattr__"] = functools.partial(_find, name, package, homes or (package,))
+        sys.modules[name] = module
+        vars(sys.modules[parent]).setdefault(leaf, module)
+
+
+def _find(owner: str, package: str, homes: tuple[str, ...], name: str) -> Any:
+    if name == "__all__" or not name.startswith("__"):
+        for home in homes:
+            with contextlib.suppress(AttributeError):
+                return getattr(importlib.import_module(home, package), name)
+    raise missing(owner, name)

@@ -102,6 +102,6 @@ def save(
     frames = src.numpy().T if channels_first else src.numpy()
     if frames.dtype != np.int16:
         frames = (frames * _FULL_SCALE).clip(-_FULL_SCALE, _FULL_SCALE - 1).astype(np.int16)
-    with replacing(filepath) as target, wave.open(target, "wb") as file:
+    with replacing(filepath) as target, wave.open(str(target), "wb") as file:
         file.setparams((frames.shape[1], 2, sample_rate, 0, "NONE", ""))
         file.writeframes(frames.tobytes())

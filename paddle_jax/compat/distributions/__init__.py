@@ -1,0 +1,5 @@
+"""Distributions with PyTorch's behaviour."""
+
+from .categorical import *
+
+export_submodules(__name__)
