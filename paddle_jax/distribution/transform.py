@@ -13,7 +13,6 @@ from .._core.errors import require
 from .._core.namespace import export
 from .._core.tensor import Tensor
 from ..nn import functional as F
-from ..vision.datasets.published import Transform
 from . import constraint, variable
 from .base import Distribution, Shape, sum_rightmost
 

@@ -15,7 +15,7 @@ from ..._core.namespace import export
 from ..._core.tensor import Tensor
 from ...distribution import constraint
 from ...distribution.base import Distribution, Shape, clip_probs
-from ...distribution.categorical import Categorical, draw_categories
+from ...distribution.categorical import draw_categories
 from ...nn import functional as F
 
 

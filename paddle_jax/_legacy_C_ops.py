@@ -1,0 +1,38 @@
+"""Paddle's older raw operators: the inputs in order, then attribute names and values in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ._core.errors import unsupported
+from ._core.namespace import missing
+from ._core.writes import overwrite
+from .operators import LEGACY
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    legacy = LEGACY.get(name.removesuffix("_"))
+    if legacy is None:
+        raise missing(__name__, name)
+
+    def function(*args: Any) -> Any:
+        count = next((at for at, each in enumerate(args) if isinstance(each, str)), len(args))
+        attrs = dict(zip(args[count::2], args[count + 1 :: 2], strict=True))
+        if unknown := legacy.operator.unknown(attrs.keys() - legacy.inputs.keys()):
+            raise unsupported(f"the attribute {unknown[0]} of {name}", "use the public function")
+        results = list(legacy(dict(zip(legacy.inputs, args[:count], strict=False)), attrs).values())
+        if name.endswith("_"):
+            results[0] = overwrite(args[0], results[0])
+        if name.removesuffix("_") in (
+            "reshape2",
+            "squeeze2",
+            "unsqueeze2",
+            "transpose2",
+            "flatten_contiguous_range",
+        ):
+            results.append(None)  # XShape, which only Paddle's backward pass reads
+        return results[0] if len(results) == 1 else tuple(results)
+
+    function.__name__ = name
+    return function

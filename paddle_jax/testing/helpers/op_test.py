@@ -1,0 +1,434 @@
+"""`OpTest`, the base class of Paddle's operator tests, on the operator table."""
+
+from __future__ import annotations
+
+import inspect
+import random
+import re
+import unittest
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ... import base, static
+from ... import tensor as ops
+from ..._core.place import current_place
+from ..._core.state import tracking
+from ..._core.tensor import Tensor
+from ...autograd.backward_mode import grad
+from ...operators import LEGACY
+from .numeric import check_close, check_slopes
+from .utils import dygraph_guard, static_guard
+
+Array = np.ndarray[Any, Any]
+paddle_static_guard = static_guard
+_BACKEND_SWITCHES = re.compile(
+    r"check_\w+|only_check_prim|inplace_atol|in_place|numeric_place|\w*_atol|\w*_rtol"
+)
+"""Options that choose among the executors and passes of Paddle's own runtime."""
+
+
+def convert_float_to_uint16(float_list: Any, data_format: str = "NCHW") -> Array:
+    """The bits of bfloat16, by truncation."""
+    return np.asarray(np.array(float_list, np.float32).view(np.uint32) >> 16, np.uint16)
+
+
+def convert_uint16_to_float(in_list: Any) -> Array:
+    return np.asarray(np.asarray(in_list).astype(np.uint32) << 16).view(np.float32)
+
+
+def get_device_place(device_id: int = 0) -> Any:
+    return current_place()
+
+
+def get_places(string_format: bool = False) -> list[Any]:
+    return get_devices() if string_format else [current_place()]
+
+
+def get_devices() -> list[str]:
+    return [get_device()]
+
+
+def get_device(with_device_id: bool = False) -> str:
+    return current_place().kind + ":0" * (with_device_id and current_place().kind != "cpu")
+
+
+def get_device_class() -> type:
+    return type(current_place())
+
+
+def is_custom_device() -> bool:
+    return False
+
+
+def skip_check_grad_ci(reason: str | None = None) -> Callable[[type], type]:
+    """Note that a test class checks no gradient on purpose."""
+    assert reason, "the reason for skipping check_grad is required"
+    return lambda cls: cls
+
+
+skip_check_inplace_ci = skip_check_grad_ci
+
+
+def _set_use_system_allocator(value: bool | None = None) -> bool:
+    """XLA has one allocator, so Paddle's never is in use."""
+    return False
+
+
+def randomize_probability(batch_size: int, class_num: int, dtype: str = "float32") -> Array:
+    weights = np.random.uniform(0.1, 1.0, (batch_size, class_num)).astype(dtype)
+    return weights / weights.sum(1, keepdims=True)
+
+
+def _is_named_list(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(each, tuple) and isinstance(each[0], str) for each in value
+    )
+
+
+def _flat(slots: Mapping[str, Any]) -> dict[str, Array]:
+    """Arrays by their own names. A slot holds one, one with its LoD, or a list of named ones."""
+    pairs = [
+        pair
+        for slot, value in slots.items()
+        for pair in (value if _is_named_list(value) else [(slot, value)])
+    ]
+    return {
+        name: np.asarray(value[0] if isinstance(value, tuple) else value)
+        for name, value in pairs
+        if value is not None
+    }
+
+
+def _floats(array: Array) -> Array:
+    return convert_uint16_to_float(array) if array.dtype == np.uint16 else array
+
+
+def _widened(array: Array) -> Array:
+    array = _floats(array)
+    return array.astype({"f": np.float64, "c": np.complex128}.get(array.dtype.kind, array.dtype))
+
+
+def _tensor(array: Array) -> Tensor:
+    return ops.to_tensor(_floats(array), "bfloat16" if array.dtype == np.uint16 else array.dtype)
+
+
+class OpTest(unittest.TestCase):
+    """A subclass sets `op_type`, `inputs`, `attrs` and `outputs`, and perhaps `python_api`."""
+
+    op_type: str
+    inputs: dict[str, Any]
+    outputs: dict[str, Any]
+    dtype: Any = None
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.addClassCleanup(np.random.set_state, np.random.get_state())
+        cls.addClassCleanup(random.setstate, random.getstate())
+        np.random.seed(123)
+        random.seed(124)
+
+    @staticmethod
+    def np_dtype_to_base_dtype(input: Array) -> Array:
+        return input
+
+    np_dtype_to_fluid_dtype = np_dtype_to_base_dtype
+
+    def is_bfloat16_op(self) -> bool:
+        return any(
+            each.dtype == np.uint16 for each in (_flat(self.inputs) | _flat(self.outputs)).values()
+        )
+
+    def is_float16_op(self) -> bool:
+        return any(
+            each.dtype == np.float16 for each in (_flat(self.inputs) | _flat(self.outputs)).values()
+        )
+
+    def _get_places(self) -> list[Any]:
+        return get_places()
+
+    def _apply(self, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """The operator's outputs, under the names that `self.outputs` gives them."""
+        slots = {
+            slot: [tensors[name] for name, _ in value]
+            if _is_named_list(value)
+            else tensors.get(slot)
+            for slot, value in self.inputs.items()
+        }
+        attrs = getattr(self, "attrs", None) or {}
+        if self.op_type in LEGACY:
+            results = LEGACY[self.op_type](slots, attrs)
+        else:
+            results = self._through_python_api(slots, attrs)
+        found = {}
+        for slot, result in results.items():
+            wanted = self.outputs.get(slot)
+            if _is_named_list(wanted):
+                parts = result if isinstance(result, list | tuple) else [result]
+                found |= dict(zip((name for name, _ in wanted or ()), parts, strict=True))
+            elif isinstance(result, Tensor):
+                found[slot] = result
+        return found
+
+    def _through_python_api(
+        self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        function = vars(self).get("python_api") or getattr(type(self), "python_api", None)
+        if function is None:
+            raise NotImplementedError(
+                f"the op type {self.op_type!r} is not in the operator table, and the test names no python_api"
+            )
+        names = inspect.signature(function).parameters
+        by_name = {slot.lower(): value for slot, value in slots.items()}
+        operands, keywords = (
+            ([], by_name) if by_name.keys() <= names.keys() else (list(slots.values()), {})
+        )
+        result = function(
+            *operands, **keywords, **{key: value for key, value in attrs.items() if key in names}
+        )
+        outputs = getattr(self, "python_out_sig", None) or list(self.outputs)
+        return dict(zip(outputs, result if isinstance(result, tuple) else [result], strict=False))
+
+    def _run_eager(self, place: Any) -> dict[str, Array]:
+        with dygraph_guard(), base.dygraph.guard(place):
+            return {
+                name: each.numpy()
+                for name, each in self._apply(
+                    {name: _tensor(each) for name, each in _flat(self.inputs).items()}
+                ).items()
+            }
+
+    def _run_static(self, place: Any) -> dict[str, Array]:
+        feed = _flat(self.inputs)
+        with static_guard(), static.program_guard(program := static.Program(), static.Program()):
+            found = self._apply(
+                {
+                    name: static.data(
+                        name, each.shape, "bfloat16" if each.dtype == np.uint16 else each.dtype
+                    )
+                    for name, each in feed.items()
+                }
+            )
+            return dict(
+                zip(
+                    found,
+                    static.Executor(place).run(program, feed, list(found.values())),
+                    strict=True,
+                )
+            )
+
+    def calc_output(self, place: Any) -> list[Array]:
+        found = self._run_static(place)
+        return [found[name] for name in _flat(self.outputs) if name in found]
+
+    def check_output(
+        self,
+        atol: float = 1e-5,
+        rtol: float = 1e-5,
+        no_check_set: Sequence[str] | None = None,
+        equal_nan: bool = False,
+        **switches: Any,
+    ) -> None:
+        self.check_output_with_place(
+            current_place(), atol, rtol, no_check_set, equal_nan, **switches
+        )
+
+    def check_output_with_place(
+        self,
+        place: Any,
+        atol: float = 0,
+        rtol: float = 1e-5,
+        no_check_set: Sequence[str] | None = None,
+        equal_nan: bool = False,
+        **switches: Any,
+    ) -> None:
+        """Compare the outputs, run eagerly and as a static Program, with `self.outputs`."""
+        _check_switches(switches)
+        floor = 1e-2 if self.is_bfloat16_op() else 1e-3 if self.is_float16_op() else 0
+        wanted = _flat(
+            {
+                slot: value
+                for slot, value in self.outputs.items()
+                if slot not in (no_check_set or ())
+            }
+        )
+        for mode, run in (("eager", self._run_eager), ("static", self._run_static)):
+            found = run(place)
+            for name, value in wanted.items():
+                label = f"the output {name} of {self.op_type} ({mode})"
+                assert name in found, f"{label} is not computed, so it cannot be checked"
+                actual, value = _floats(found[name]), _floats(value)
+                assert actual.shape == value.shape or actual.size == value.size <= 1, (
+                    f"{label} has shape {actual.shape}, not {value.shape}"
+                )
+                np.testing.assert_allclose(
+                    _widened(actual).reshape(value.shape),
+                    _widened(value),
+                    max(rtol, floor),
+                    max(atol, floor, _rounding(actual)),
+                    equal_nan,
+                    label,
+                )
+
+    def check_output_customized(
+        self, checker: Callable[[list[Array]], Any], custom_place: Any = None, **switches: Any
+    ) -> None:
+        self.check_output_with_place_customized(
+            checker, custom_place or current_place(), **switches
+        )
+
+    def check_output_with_place_customized(
+        self, checker: Callable[[list[Array]], Any], place: Any, **switches: Any
+    ) -> None:
+        _check_switches(switches)
+        checker(sorted(self.calc_output(place), key=np.size))
+
+    def check_grad(
+        self, inputs_to_check: Sequence[str], output_names: Any, *args: Any, **options: Any
+    ) -> None:
+        self.check_grad_with_place(current_place(), inputs_to_check, output_names, *args, **options)
+
+    def check_grad_with_place(
+        self,
+        place: Any,
+        inputs_to_check: Sequence[str],
+        output_names: Any,
+        no_grad_set: Collection[str] | None = None,
+        numeric_grad_delta: float = 0.005,
+        in_place: bool = False,
+        max_relative_error: float = 0.005,
+        user_defined_grads: Sequence[Array] | None = None,
+        user_defined_grad_outputs: Any = None,
+        atol: float = 1e-5,
+        **switches: Any,
+    ) -> None:
+        """Compare the gradients of the outputs' mean with finite differences, or with given ones.
+
+        The differences are taken in float64, where a far smaller step than Paddle's is exact.
+        """
+        _check_switches(switches)
+        names = [inputs_to_check] if isinstance(inputs_to_check, str) else list(inputs_to_check)
+        tolerance = max(
+            max_relative_error,
+            0.04 if self.is_bfloat16_op() else 0.001 if self.is_float16_op() else 0,
+        )
+        grads = self._get_gradient(
+            names, place, output_names, no_grad_set, user_defined_grad_outputs
+        )
+        if user_defined_grads is not None:
+            for name, wanted, gradient in zip(names, user_defined_grads, grads, strict=False):
+                check_close(_widened(np.asarray(wanted)), _widened(gradient), tolerance, name)
+            return
+        wide = {name: _widened(each) for name, each in _flat(self.inputs).items()}
+        with dygraph_guard():
+            tensors = {name: _tensor(each) for name, each in wide.items()}
+            exact = self._gradients(tensors, names, output_names, user_defined_grad_outputs)
+            for name, gradient, reference in zip(names, grads, exact, strict=True):
+
+                def loss(value: Array, name: str = name) -> float:
+                    with tracking(False):
+                        return float(
+                            self._loss(
+                                tensors | {name: _tensor(np.asarray(value))},
+                                output_names,
+                                user_defined_grad_outputs,
+                            )
+                        )
+
+                check_slopes(
+                    loss, wide[name], reference, min(numeric_grad_delta, 1e-6), tolerance, name
+                )
+                np.testing.assert_allclose(
+                    _widened(gradient),
+                    reference,
+                    tolerance,
+                    tolerance * np.abs(reference).max(initial=0) + _smallest(gradient),
+                    err_msg=f"the gradient of {name}",
+                )
+
+    def _loss(self, tensors: Mapping[str, Tensor], output_names: Any, seeds: Any) -> Tensor:
+        found = self._apply(tensors)
+        names = [
+            name
+            for slot in ([output_names] if isinstance(output_names, str) else output_names)
+            for name in (_flat({slot: self.outputs[slot]}) if slot in self.outputs else [slot])
+        ]
+        outputs = [
+            found[name].astype("complex128" if found[name].is_complex() else "float64")
+            for name in names
+        ]
+        if seeds is None:
+            return ops.add_n([each.mean().real() for each in outputs]) / len(outputs)
+        seeds = [
+            _tensor(_widened(np.asarray(each)))
+            for each in (seeds if isinstance(seeds, list) else [seeds])
+        ]
+        return ops.add_n(
+            [
+                (each * seed.conj().reshape(each.shape)).real().sum()
+                for each, seed in zip(outputs, seeds, strict=True)
+            ]
+        )
+
+    def _gradients(
+        self, tensors: Mapping[str, Tensor], names: Sequence[str], output_names: Any, seeds: Any
+    ) -> list[Array]:
+        leaves = [tensors[name] for name in names]
+        for leaf in leaves:
+            leaf.stop_gradient = False
+        found = grad(self._loss(tensors, output_names, seeds), leaves, allow_unused=True)
+        return [
+            (ops.zeros_like(leaf) if each is None else each).numpy()
+            for leaf, each in zip(leaves, found, strict=True)
+        ]
+
+    def _get_gradient(
+        self,
+        input_to_check: Sequence[str],
+        place: Any,
+        output_names: Any,
+        no_grad_set: Any,
+        user_defined_grad_outputs: Any = None,
+        **switches: Any,
+    ) -> list[Array]:
+        with dygraph_guard(), base.dygraph.guard(place):
+            return self._gradients(
+                {name: _tensor(each) for name, each in _flat(self.inputs).items()},
+                input_to_check,
+                output_names,
+                user_defined_grad_outputs,
+            )
+
+    def _assert_is_close(
+        self,
+        numeric_grads: Sequence[Array],
+        analytic_grads: Sequence[Array],
+        names: Sequence[str],
+        max_relative_error: float,
+        msg_prefix: str,
+        atol: float = 1e-5,
+    ) -> None:
+        for wanted, gradient, name in zip(numeric_grads, analytic_grads, names, strict=True):
+            check_close(_widened(wanted), _widened(gradient), max_relative_error, name)
+
+
+def _rounding(array: Array) -> float:
+    """What a different order of summation may leave in an element that should be zero."""
+    if array.dtype.kind not in "fc":
+        return 0
+    return (
+        4
+        * float(np.finfo(array.dtype).eps)
+        * float(np.abs(array[np.isfinite(array)]).max(initial=0))
+    )
+
+
+def _smallest(array: Array) -> float:
+    return float(np.finfo(_floats(array).dtype).smallest_normal)
+
+
+def _check_switches(switches: Mapping[str, Any]) -> None:
+    for name in switches:
+        if not _BACKEND_SWITCHES.fullmatch(name):
+            raise TypeError(f"OpTest has no option {name!r}")
