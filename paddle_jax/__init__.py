@@ -48,7 +48,9 @@ __getattr__ = lazy_attributes(
             is_autocast_enabled""",
         ".audio.functional.window": """bartlett_window blackman_window hamming_window hann_window
             kaiser_window""",
+        ".base.dygraph": "to_variable",
         ".cli.alias": "install",
+        ".static.input": "data",
         ".compat.proxy": "disable_compat enable_compat use_compat_guard",
         ".device": """Event Stream device_guard get_cudnn_version get_default_device get_device
             is_compiled_with_cinn is_compiled_with_cuda is_compiled_with_custom_device

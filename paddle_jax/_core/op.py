@@ -52,6 +52,8 @@ class Op:
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
     donated: tuple[int, ...] = ()
+    origin: tuple[Op, Mask, Mask] | None = None
+    """For a pullback: the op, and the masks that it was made for."""
 
     def __init__(self, name: str, function: Callable[..., Any], **traits: Any) -> None:
         self.name, self.function = name, function
@@ -163,6 +165,7 @@ class Op:
 
         like = tuple(position for position, want in enumerate(wanted) if want)
         op = Op(f"{self.name}_grad", pull, like=like, host=self.host, late=self.late)
+        op.origin = self, wanted, seeded
         op.settle = lambda value_of: self.settle(value_of).pullback(wanted, seeded)
         return op
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._core.errors import require
+from .._core.errors import not_found, require
 from .._core.generator import Generator, GeneratorState, default_generator
 from .._core.place import PlaceLike, as_place, devices_of
 
@@ -39,3 +39,19 @@ def set_cuda_rng_state(state_list: Sequence[GeneratorState]) -> None:
     """Go back to a state from `get_cuda_rng_state`."""
     if state_list:
         set_rng_state(state_list)
+
+
+_named_generators: dict[str, Generator] = {}
+
+
+def set_random_seed_generator(name: str, seed: int) -> None:
+    """Register a generator under a name."""
+    require(
+        name not in _named_generators, f"a generator named {name!r} exists already", RuntimeError
+    )
+    _named_generators[name] = Generator(seed)
+
+
+def get_random_seed_generator(name: str) -> Generator:
+    require(name in _named_generators, f"no generator is named {name!r}", not_found)
+    return _named_generators[name]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import tensor as ops
+from .._core.errors import unsupported
 from .._core.tensor import Tensor
 from ..vision import ops as vision
 from ..vision.ops.suppression import multiclass_nms
@@ -162,10 +163,11 @@ def multiclass_nms3(
     nms_eta: float = 1.0,
     background_label: int = 0,
 ) -> Any:
+    if rois_num is not None:
+        raise unsupported("multiclass_nms3(rois_num=...)", "give boxes of shape [batch, boxes, 4]")
     return multiclass_nms(
         bboxes,
         scores,
-        rois_num,
         score_threshold=score_threshold,
         nms_top_k=nms_top_k,
         keep_top_k=keep_top_k,

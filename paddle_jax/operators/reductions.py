@@ -15,7 +15,7 @@ from .table import op, public, register
 
 public(
     ops,
-    """argsort: * X -> Out Indices; kthvalue mode: * X -> Out Indices; bmm dot kron dist: * X Y; mv: * X Vec;
+    """kthvalue mode: * X -> Out Indices; bmm dot kron dist: * X Y; mv: * X Vec;
     addmm: * Input X Y Alpha=alpha Beta=beta; baddbmm; cross: * X Y dim=axis; trace: * Input; bincount: * X Weights;
     searchsorted: * SortedSequence Values; cummax cummin: * x -> out indices; renorm is_empty: * X; nansum reduce_as;
     topk: top_k_v2 X K -> Out Indices; numel: size Input; inverse: * Input -> Output""",

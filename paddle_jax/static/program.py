@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from .._core.errors import require
 from .._core.generator import default_generator
 from .._core.graph import Graph
 from .._core.namespace import export
-from .._core.op import on_device
+from .._core.op import Op, on_device
 from .._core.spec import spec_of
 from .._core.state import running, state
 from .._core.tensor import Tensor, wrap
@@ -29,6 +29,8 @@ from .scope import Scope, global_scope
 @export
 class Program(Graph):
     random_seed = 0
+    rewrite: Callable[[Op, Sequence[Any]], list[Any] | None] | None = None
+    """It may record other ops in the place of a gradient op, and return their outputs."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +64,18 @@ class Program(Graph):
                 if tensor not in self._updated
             }
         return twin
+
+    def run(self, op: Op, values: list[Any]) -> Any:
+        if self.rewrite is not None:
+            operands = [None if each is None else self._operand(each) for each in values]
+            if (results := self.rewrite(op, operands)) is not None:
+                return tuple(results)
+        return super().run(op, values)
+
+    def take_place_of(self, old: GraphNode, new: Sequence[GraphNode]) -> None:
+        """Note that the `new` nodes stand for `old`."""
+        if old in self._updates:
+            self._updates.update(new)
 
     def inspect(self, tensor: Tensor) -> Any:
         return tensor._value

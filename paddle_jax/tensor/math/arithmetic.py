@@ -11,7 +11,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.api import InPlace, add_method, api, declared
+from ..._core.api import InPlace, Rewrite, add_method, api, declared
 from ..._core.args import Name, Operand, one_of, tensors_of
 from ..._core.basics import cast_to, floating, widened
 from ..._core.dispatch import Kernel, kernel
@@ -36,6 +36,7 @@ def binary(
     also: str = "",
     module: str = __name__,
     operators: str = "",
+    overload: Rewrite | None = None,
     **traits: Any,
 ) -> Callable[..., Tensor]:
     """Declare `name(x, y)`, which broadcasts and promotes, and the `operators` that spell it."""
@@ -45,7 +46,32 @@ def binary(
         return compute(x, y)
 
     add_operators(operators, compute)
-    return declared(public, name, module, doc, method=True, inplace=inplace, out=True, also=also)
+    return declared(
+        public,
+        name,
+        module,
+        doc,
+        method=True,
+        inplace=inplace,
+        out=True,
+        also=also,
+        overload=overload,
+    )
+
+
+def _placed_at_axis(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """Paddle 2.0's `axis=`: the axis of the larger operand at which the smaller one starts."""
+    axis = kwargs.pop("axis", -1)
+    if axis == -1:
+        return args
+    x, y = (*args[:2], *(kwargs.pop(name) for name in ("x", "y")[len(args) :]))
+    rank, spare = max(x.ndim, y.ndim), abs(x.ndim - y.ndim)
+    start = axis if axis >= 0 else spare + axis + 1
+    require(not spare or 0 <= start <= spare, f"axis {axis} cannot align {x.shape} and {y.shape}")
+    return tuple(
+        each.reshape([*each.shape, *[1] * (spare - start)]) if each.ndim < rank else each
+        for each in (x, y)
+    )
 
 
 def _promoting(
@@ -171,10 +197,20 @@ remainder = binary(
     "remainder", _remainder, "x % y, with the sign of y.", also="mod floor_mod", operators="mod"
 )
 maximum = binary(
-    "maximum", jnp.maximum, "The larger of x and y; NaN wins.", inplace=False, saves="inputs"
+    "maximum",
+    jnp.maximum,
+    "The larger of x and y; NaN wins.",
+    inplace=False,
+    saves="inputs",
+    overload=_placed_at_axis,
 )
 minimum = binary(
-    "minimum", jnp.minimum, "The smaller of x and y; NaN wins.", inplace=False, saves="inputs"
+    "minimum",
+    jnp.minimum,
+    "The smaller of x and y; NaN wins.",
+    inplace=False,
+    saves="inputs",
+    overload=_placed_at_axis,
 )
 fmax = binary(
     "fmax",

@@ -1,0 +1,26 @@
+"""`paddle.grad` for the values of a Program."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._core.errors import require
+from ..static.backward import gradients
+
+
+def grad(
+    outputs: Any,
+    inputs: Any,
+    grad_outputs: Any = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    only_inputs: bool = True,
+    allow_unused: bool = False,
+    no_grad_vars: Any = None,
+) -> list[Any]:
+    """A Program keeps its graph and can always be differentiated again."""
+    require(only_inputs, "only_inputs=False is not supported, as in Paddle", AssertionError)
+    return gradients(outputs, inputs, grad_outputs, no_grad_vars)
+
+
+calc_gradient = gradients

@@ -1,0 +1,33 @@
+"""`paddle.base`: the lower layer that Paddle's tests and older libraries import from."""
+
+from .._core.flags import get_flags, set_flags
+from .._core.namespace import inner_paths, lazy_attributes
+from .._core.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUPlace
+from ..device import is_compiled_with_cuda, is_compiled_with_rocm, is_compiled_with_xpu
+from ..framework.param_attr import ParamAttr
+from ..static import (
+    CompiledProgram,
+    Executor,
+    Program,
+    Scope,
+    default_main_program,
+    default_startup_program,
+    global_scope,
+    gradients,
+    name_scope,
+    program_guard,
+    scope_guard,
+)
+from ..utils import unique_name
+from . import core, data_feeder, dygraph, framework
+from .data_feeder import DataFeeder, create_lod_tensor
+from .framework import Variable, in_dygraph_mode
+
+inner_paths(__name__, "executor compiler", "..static")
+inner_paths(__name__, "backward", "..static", "..autograd.ir_backward")
+inner_paths(__name__, "param_attr", "..framework.param_attr")
+inner_paths(__name__, "libpaddle libpaddle.pir", ".core")
+inner_paths(__name__, "unique_name", "..utils.unique_name")
+inner_paths(__name__, "dygraph.base", ".dygraph")
+
+__getattr__ = lazy_attributes(__name__)

@@ -1,0 +1,106 @@
+"""`paddle.base.core`: the names of Paddle's C++ module that Python code relies on."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any
+
+from .._core import dtype as dtypes
+from .._core.dtype import BY_NUMPY, VarType
+from .._core.generator import Generator, default_generator
+from .._core.namespace import lazy_attributes
+from .._core.place import (
+    CPUPlace,
+    CUDAPinnedPlace,
+    CUDAPlace,
+    CustomPlace,
+    Place,
+    XPUPlace,
+    devices_of,
+)
+from .._core.tensor import Tensor
+from ..static.scope import DenseTensor, Scope
+
+__all__ = [
+    "CPUPlace",
+    "CUDAPinnedPlace",
+    "CUDAPlace",
+    "CustomPlace",
+    "DenseTensor",
+    "Generator",
+    "Place",
+    "Scope",
+    "XPUPlace",
+]
+
+VarDesc = SimpleNamespace(VarType=VarType)
+DataType = SimpleNamespace(
+    **{each.name.upper(): ours for each, ours in BY_NUMPY.items()}, UNDEFINED=None
+)
+vartype_to_datatype = {each: each for each in BY_NUMPY.values()}
+eager = SimpleNamespace(Tensor=Tensor)
+LoDTensor, Value, _Scope = DenseTensor, Tensor, Scope
+
+# XLA works on primitives anyway: these only tell callers whether to use `decompose`.
+_primitives = {"forward": False, "backward": False, "eager": False}
+
+
+def _set_prim_forward_enabled(value: bool, print_flag: bool = False) -> None:
+    _primitives["forward"] = value
+
+
+def _set_prim_backward_enabled(value: bool, print_flag: bool = False) -> None:
+    _primitives["backward"] = value
+
+
+def _set_prim_all_enabled(value: bool, print_flag: bool = False) -> None:
+    _primitives.update(forward=value, backward=value)
+
+
+def set_prim_eager_enabled(value: bool, print_flag: bool = False) -> None:
+    _primitives["eager"] = value
+
+
+def _is_fwd_prim_enabled() -> bool:
+    return _primitives["forward"]
+
+
+def _is_bwd_prim_enabled() -> bool:
+    return _primitives["backward"]
+
+
+def _is_all_prim_enabled() -> bool:
+    return _primitives["forward"] and _primitives["backward"]
+
+
+def _is_eager_prim_enabled() -> bool:
+    return _primitives["eager"]
+
+
+def op_support_gpu(op_type: str) -> bool:
+    from ..operators.table import LEGACY, OPERATORS
+
+    return bool(devices_of("gpu")) and (op_type in LEGACY or op_type in OPERATORS)
+
+
+def is_float16_supported(place: Any = None) -> bool:
+    """XLA computes in both 16-bit formats on every device."""
+    return True
+
+
+is_bfloat16_supported = is_float16_supported
+
+
+def get_cuda_device_count() -> int:
+    return len(devices_of("gpu"))
+
+
+def default_cpu_generator() -> Generator:
+    return default_generator
+
+
+def convert_dtype(dtype: Any) -> dtypes.DType:
+    return dtypes.as_dtype(dtype)
+
+
+__getattr__ = lazy_attributes(__name__, search="paddle_jax.device")

@@ -1,0 +1,123 @@
+"""Rewriting the composite ops of a Program as primitive ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from jax import Array
+
+from . import tensor as ops
+from ._core.dispatch import kernel
+from ._core.edge import Edge
+from ._core.errors import require
+from ._core.op import Op
+from ._core.state import running, tracking, without_autocast
+from ._core.tape import run_backward
+from ._core.tensor import Tensor, wrap
+from ._core.variable import GraphNode
+from .nn.functional.dropout import keep_mask
+from .static.program import Program
+
+__all__ = ["decompose"]
+
+
+@kernel(name="bernoulli", differentiable=False)
+def _kept(x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None) -> Array:
+    shape = tuple(size if axes is None or at in axes else 1 for at, size in enumerate(x.shape))
+    return keep_mask(key, p, shape)
+
+
+def _dropout(x: Tensor, key: Tensor, p: Tensor, *, axes: Any, upscale: bool) -> Tensor:
+    factor = _kept(x, key, p, axes=axes).astype("float64")
+    if upscale:
+        factor = factor / (1 - p.astype("float64")).clip(min=1e-30)
+    return x * factor.astype(x.dtype)
+
+
+def _log_softmax(x: Tensor, *, axis: int) -> Tensor:
+    shifted = x - x.max(axis, keepdim=True).detach()
+    return shifted - shifted.exp().sum(axis, keepdim=True).log()
+
+
+def _layer_norm(
+    x: Tensor, weight: Tensor | None, bias: Tensor | None, *, start: int, epsilon: float
+) -> Tensor:
+    axes = list(range(start % x.ndim, x.ndim))
+    centred = x - x.mean(axes, keepdim=True)
+    y = centred * ((centred * centred).mean(axes, keepdim=True) + epsilon).rsqrt()
+    y = y if weight is None else y * weight.reshape(x.shape[start:])
+    return y if bias is None else y + bias.reshape(x.shape[start:])
+
+
+RULES: dict[str, Callable[..., Tensor]] = {
+    "dropout": _dropout,
+    "layer_norm": _layer_norm,
+    "linear": lambda x, weight, bias: x @ weight if bias is None else x @ weight + bias,
+    "log_softmax": _log_softmax,
+    "relu": lambda x: ops.where(x <= 0, ops.zeros_like(x), x),
+    "softmax": lambda x, axis: _log_softmax(x, axis=axis).exp(),
+    "square": lambda x: x * x,
+    "swish": lambda x: x * x.sigmoid(),
+}
+
+
+def _expanded(names: Collection[str], op: Op, values: Sequence[Any]) -> list[Any] | None:
+    """Record the primitives for an op or for its gradient, if its name is among `names`."""
+    forward, wanted, _ = op.origin or (op, (), ())
+    if forward.name not in names or forward.late:
+        return None
+    operands = [None if each is None else wrap(each) for each in values]
+    if op.origin is None:
+        return [RULES[op.name](*operands, **op.attrs)._current()]
+    inputs = [
+        wrap(each, Edge()) if want else operands[at]
+        for at, (each, want) in enumerate(zip(values, wanted, strict=False))
+    ]
+    edges = [
+        each._live
+        for each, want in zip(inputs, wanted, strict=True)
+        if want and each is not None and each._live
+    ]
+    with tracking(True):
+        result = RULES[forward.name](*inputs, **forward.attrs)
+    found = run_backward([result], operands[len(wanted) :], edges)
+    return [found[edge]._current() for edge in edges]
+
+
+def decompose(
+    program: Program,
+    src_vars: Sequence[Tensor],
+    blacklist: Collection[str] = frozenset(),
+    whitelist: Collection[str] = frozenset(),
+    start_index: int = 0,
+    end_index: int = -1,
+) -> list[Tensor]:
+    """Rewrite in place the ops that RULES covers, and their gradients, now or later.
+
+    `src_vars` stay valid, and are returned. The lists hold names such as "pd_op.dropout".
+    """
+    require(
+        isinstance(program, Program), f"expected a Program, got {type(program).__name__}", TypeError
+    )
+    chosen = {
+        name
+        for name in RULES
+        if f"pd_op.{name}" not in blacklist and (not whitelist or f"pd_op.{name}" in whitelist)
+    }
+    span = range(start_index, len(program.nodes) if end_index == -1 else end_index)
+    nodes, program.nodes = program.nodes, []
+    program.plans.clear()
+    with running(program), without_autocast():
+        for position, node in enumerate(nodes):
+            start = len(program.nodes)
+            results = _expanded(chosen, node.op, node.inputs) if position in span else None
+            if results is None:
+                program.nodes.append(node)
+                continue
+            program.nodes.append(
+                GraphNode(Op("assign", lambda *values: values), results, node.outputs)
+            )
+            program.take_place_of(node, program.nodes[start:])
+    program.rewrite = lambda op, values: _expanded(chosen, op, values) if op.origin else None
+    return list(src_vars)
