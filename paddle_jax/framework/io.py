@@ -149,7 +149,7 @@ def save(obj: Any, path: Location, protocol: int = 4, **configs: Any) -> None:
             )
             write_record(file, obj._array())
         elif isinstance(obj, Graph):
-            from ..static.io import program_bytes
+            from ..exchange.programs import program_bytes
 
             file.write(program_bytes(obj))
         else:
@@ -238,7 +238,7 @@ def _read(file: IO[bytes], configs: Mapping[str, Any], on_disk: bool) -> Any:
     if head[:4] == bytes(4):
         return make(read_record(file))
     if head[:2] == b'{"':
-        from ..static.io import deserialize_program
+        from ..exchange.programs import deserialize_program
 
         return deserialize_program(file.read())
     unpickler = pickle.Unpickler if configs.get("allow_pickle") else PlainUnpickler
@@ -267,7 +267,7 @@ def load(path: Location, **configs: Any) -> Any:
     on_disk = _is_path(path)
     label = os.fspath(source) if on_disk else "the buffer"
     if on_disk and not os.path.isfile(source):
-        from ..inference.files import exported_state
+        from ..exchange.files import exported_state
 
         arrays = exported_state(
             label, configs.get("model_filename"), configs.get("params_filename")

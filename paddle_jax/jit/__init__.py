@@ -6,8 +6,8 @@ from .api import *
 __getattr__ = lazy_attributes(
     __name__,
     {
-        ".saving": "save",
-        ".translated_layer": "TranslatedLayer load",
+        "..exchange.saving": "save",
+        "..exchange.translated_layer": "TranslatedLayer load",
         ".._core.deferred": "fuse",
         ".._core.compilations": "report",
     },

@@ -1,0 +1,185 @@
+"""Exporting and loading static Programs."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._core.errors import require
+from .._core.files import replacing
+from .._core.op import on_device
+from .._core.spec import Spec, spec_of
+from .._core.state import running
+from .._core.tensor import Tensor, wrap
+from .._core.variable import Variable
+from ..framework.parameter import Parameter
+from ..static.input import data
+from ..static.program import Program, default_main_program, program_guard
+from ..static.scope import global_scope
+from . import pir
+from .files import (
+    from_interpreter,
+    load_model,
+    locate,
+    read_arrays,
+    save_model,
+    translated,
+    write_arrays,
+)
+from .frozen import Frozen, freeze
+from .interpreter import Interpreter
+
+
+def _listed(values: Any, argument: str) -> list[Tensor]:
+    found = list(values) if isinstance(values, list | tuple) else [values]
+    require(
+        all(isinstance(each, Tensor) for each in found),
+        f"{argument} must hold Tensors of a Program",
+        TypeError,
+    )
+    return found
+
+
+def _frozen(
+    feed_vars: Any, fetch_vars: Any, program: Program | None, with_values: bool = True
+) -> Frozen:
+    feeds, fetches = _listed(feed_vars, "feed_vars"), _listed(fetch_vars, "fetch_vars")
+    tested = (program or default_main_program()).clone(for_test=True)
+    value_of = global_scope().value_of if with_values else lambda tensor: tensor._value
+    return freeze(
+        tested,
+        {each.name: tested.read(each) for each in feeds},
+        [tested.read(each) for each in fetches],
+        value_of,
+    )
+
+
+def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any, **kwargs: Any) -> Program:
+    """A copy for testing, with only the ops that lead from the feeds to the fetches."""
+    require(
+        isinstance(program, Program), f"expected a Program, got {type(program).__name__}", TypeError
+    )
+    pruned = program.clone(for_test=True)
+    pruned.nodes, pruned.written = _frozen(feed_vars, fetch_vars, program, False).nodes, {}
+    return pruned
+
+
+def save_inference_model(
+    path_prefix: str, feed_vars: Any, fetch_vars: Any, executor: Any = None, **kwargs: Any
+) -> None:
+    """Export the part of `program=` (or the default one) that computes `fetch_vars`."""
+    prefix = os.fspath(path_prefix)
+    require(
+        os.path.basename(prefix),
+        f"path_prefix must end in a file prefix, got {prefix!r}",
+        ValueError,
+    )
+    save_model(_frozen(feed_vars, fetch_vars, kwargs.get("program")), prefix)
+
+
+def serialize_program(feed_vars: Any, fetch_vars: Any, **kwargs: Any) -> bytes:
+    """The content of the .json file."""
+    return translated(_frozen(feed_vars, fetch_vars, kwargs.get("program"), False))[0]
+
+
+def serialize_persistables(feed_vars: Any, fetch_vars: Any, executor: Any, **kwargs: Any) -> bytes:
+    """The content of the .pdiparams file."""
+    buffer = io.BytesIO()
+    write_arrays(buffer, translated(_frozen(feed_vars, fetch_vars, kwargs.get("program")))[1])
+    return buffer.getvalue()
+
+
+def program_bytes(program: Any) -> bytes:
+    """A whole Program for `paddle.save`. Its results are the values that no op reads."""
+    read = {each for node in program.nodes for each in node.reads()}
+    results = [each for node in program.nodes for each in node.outputs if each not in read]
+    return translated(freeze(program, dict(program.feeds), results, lambda tensor: tensor._value))[
+        0
+    ]
+
+
+def _built(
+    function: Callable[..., Any],
+    inputs: Mapping[str, Spec],
+    state: Mapping[str, Spec],
+    trainable: Collection[str],
+    output_names: Sequence[str],
+) -> tuple[Program, list[Tensor]]:
+    """A Program around a model, whose state is looked up by name in the Scope."""
+    program, tensors = Program(), {}
+    for name, spec in state.items():
+        tensor = tensors[name] = wrap(Variable(spec), cls=Parameter)
+        tensor.name, tensor.persistable, tensor.stop_gradient = name, True, name not in trainable
+        program.declared[tensor] = None
+    with program_guard(program), running(program):
+        outputs = [
+            each.clone()
+            for each in function(
+                tensors, [data(name, spec.shape, spec.dtype) for name, spec in inputs.items()]
+            )
+        ]
+    for name, output in zip(output_names, outputs, strict=True):
+        output.name = name
+    return program, outputs
+
+
+def deserialize_program(data: bytes) -> Program:
+    interpreter = Interpreter(pir.decode(data, "the data"), "the program")
+    stored = interpreter.parameters
+    trainable = [name for name, each in stored.items() if each.attrs["trainable"]]
+    return _built(
+        interpreter,
+        interpreter.inputs,
+        {name: each.results[0].type for name, each in stored.items()},
+        trainable,
+        interpreter.output_names,
+    )[0]
+
+
+def deserialize_persistables(program: Program, data: bytes, executor: Any) -> Program:
+    """Put the values from `serialize_persistables` in the Scope."""
+    specs = {each.name: spec_of(each._value) for each in program.persistables()}
+    program.set_state_dict(read_arrays(io.BytesIO(data), specs, "the data"))
+    return program
+
+
+def load_inference_model(path_prefix: str | None, executor: Any, **kwargs: Any) -> list[Any]:
+    """The Program, the names of its feeds, and its results. The state goes to the Scope.
+
+    Without a prefix, `model_filename` and `params_filename` are the files' contents.
+    """
+    program_file, parameter_file = kwargs.get("model_filename"), kwargs.get("params_filename")
+    if path_prefix is None:
+        require(
+            isinstance(program_file, bytes),
+            "without path_prefix, model_filename must be bytes",
+            ValueError,
+        )
+        interpreter = Interpreter(pir.decode(program_file or b"", "model_filename"), "the program")
+        model = from_interpreter(interpreter, io.BytesIO(parameter_file or b""), "params_filename")
+    else:
+        model = load_model(*locate(path_prefix, program_file, parameter_file))
+    specs = {name: spec_of(array) for name, array in model.arrays.items()}
+    program, outputs = _built(
+        model.function, model.inputs, specs, model.trainable, model.output_names
+    )
+    for name, array in model.arrays.items():
+        global_scope().var(name).array = on_device(array)
+    return [program, list(model.inputs), outputs]
+
+
+def save_to_file(path: str, content: bytes) -> None:
+    require(
+        isinstance(content, bytes),
+        f"content must be bytes, got {type(content).__name__}",
+        ValueError,
+    )
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def load_from_file(path: str) -> bytes:
+    return Path(path).read_bytes()

@@ -1,0 +1,387 @@
+"""The layers of neural networks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ... import tensor as ops
+from ..._core.late import lates_in
+from ..._core.tensor import Tensor
+from ...nn import functional as F
+from ..writer import Writer, refuse_if
+from .registry import expansion, rule
+
+
+@rule
+def _matmul(
+    w: Writer, x: Any, y: Any, *, transpose_x: bool = False, transpose_y: bool = False
+) -> Any:
+    return w.op("matmul", x, y, transpose_x=bool(transpose_x), transpose_y=bool(transpose_y))
+
+
+@rule
+def _linear(w: Writer, x: Any, weight: Any, bias: Any) -> Any:
+    product = _matmul(w, x, weight)
+    return product if bias is None else w.op("add", product, bias)
+
+
+@rule
+def _embedding(
+    w: Writer, ids: Any, weight: Any, *, padding: int | None, by_frequency: bool = False
+) -> Any:
+    return w.op(
+        "embedding",
+        ids,
+        weight,
+        padding_idx=np.int64(-1 if padding is None else padding),
+        sparse=False,
+    )
+
+
+class _Spatial:
+    """Paddle's operators take two or three spatial axes, so a single one gets a partner."""
+
+    def __init__(self, w: Writer, x: Any, last: bool) -> None:
+        self.w, self.flat, self.last = w, x.ndim == 3, last
+        self.rank = max(x.ndim - 2, 2)
+        axes = "DHW"[-self.rank :]
+        self.format = f"N{axes}C" if last else f"NC{axes}"
+
+    def lift(self, x: Any, axis: int | None = None) -> Any:
+        return self.w.op("unsqueeze", x, self.w.ints([axis or 2 - self.last])) if self.flat else x
+
+    def lower(self, x: Any) -> Any:
+        return self.w.op("squeeze", x, self.w.ints([2 - self.last])) if self.flat else x
+
+    def each(self, values: Sequence[Any], partner: Any = 1) -> list[Any]:
+        return [partner, *values] if self.flat else list(values)
+
+    def pads(self, padding: Any) -> list[int]:
+        return (
+            [0] * self.rank
+            if padding == "SAME"
+            else [each for pair in self.each(padding, (0, 0)) for each in pair]
+        )
+
+    def biased(self, y: Any, bias: Any) -> Any:
+        if bias is not None:
+            shape = [-1] if self.last else [-1, *[1] * self.rank]
+            y = self.w.op("add", y, self.w.op("reshape", bias, self.w.ints(shape)))
+        return self.lower(y)
+
+
+def _algorithm(padding: Any) -> str:
+    return "SAME" if padding == "SAME" else "EXPLICIT"
+
+
+@rule
+def _conv(
+    w: Writer,
+    x: Any,
+    weight: Any,
+    bias: Any,
+    *,
+    strides: Any,
+    padding: Any,
+    dilations: Any,
+    groups: int,
+    last: bool,
+) -> Any:
+    space = _Spatial(w, x, last)
+    y = w.op(
+        f"conv{space.rank}d",
+        space.lift(x),
+        space.lift(weight, 2),
+        strides=space.each(strides),
+        paddings=space.pads(padding),
+        padding_algorithm=_algorithm(padding),
+        dilations=space.each(dilations),
+        groups=groups,
+        data_format=space.format,
+    )
+    return space.biased(y, bias)
+
+
+@rule
+def _conv_transpose(
+    w: Writer,
+    x: Any,
+    weight: Any,
+    bias: Any,
+    *,
+    strides: Any,
+    padding: Any,
+    dilations: Any,
+    groups: int,
+    last: bool,
+    extra: Any,
+    size: Any,
+) -> Any:
+    space = _Spatial(w, x, last)
+    refuse_if(space.rank == 3, "three spatial axes")
+    y = w.op(
+        "conv2d_transpose",
+        space.lift(x),
+        space.lift(weight, 2),
+        w.ints(space.each(size) if size else ()),
+        strides=space.each(strides),
+        paddings=space.pads(padding),
+        output_padding=space.each(extra, 0) if extra and any(extra) else [],
+        padding_algorithm=_algorithm(padding),
+        groups=groups,
+        dilations=space.each(dilations),
+        data_format=space.format,
+    )
+    return space.biased(y, bias)
+
+
+def _pool(
+    w: Writer,
+    x: Any,
+    kind: str,
+    window: Any,
+    strides: Any,
+    padding: Any,
+    last: bool,
+    ceil: bool = False,
+    exclusive: bool = True,
+) -> Any:
+    space = _Spatial(w, x, last)
+    refuse_if(space.rank == 3, "three spatial axes")
+    adaptive = strides is None
+    y = w.op(
+        "pool2d",
+        space.lift(x),
+        w.ints(space.each(window)),
+        strides=np.array([1, 1] if adaptive else space.each(strides), np.int64),
+        paddings=np.array([0, 0] if adaptive else space.pads(padding), np.int64),
+        ceil_mode=bool(ceil),
+        exclusive=bool(exclusive),
+        data_format=space.format,
+        pooling_type=kind,
+        global_pooling=False,
+        adaptive=adaptive,
+        padding_algorithm=_algorithm(padding),
+    )
+    return space.lower(y)
+
+
+@rule
+def _max_pool(w: Writer, x: Any, *, mask: bool = False, **geometry: Any) -> Any:
+    refuse_if(mask, "return_mask")
+    return _pool(w, x, "max", **geometry)
+
+
+@rule
+def _avg_pool(w: Writer, x: Any, *, divisor: Any = None, **geometry: Any) -> Any:
+    refuse_if(divisor, "divisor_override")
+    return _pool(w, x, "avg", **geometry)
+
+
+@rule
+def _adaptive_avg_pool(w: Writer, x: Any, *, size: Any, last: bool) -> Any:
+    refuse_if(None in size, "a size of None")
+    return _pool(w, x, "avg", size, None, None, last)
+
+
+@rule
+def _batch_norm_infer(
+    w: Writer,
+    x: Any,
+    mean: Any,
+    variance: Any,
+    weight: Any,
+    bias: Any,
+    *,
+    epsilon: float,
+    last: bool,
+    momentum: float = 0.9,
+) -> Any:
+    return w.op(
+        "batch_norm",
+        x,
+        mean,
+        variance,
+        weight,
+        bias,
+        is_test=True,
+        momentum=0.9,
+        epsilon=float(epsilon),
+        data_format="NHWC" if last else "NCHW",
+        use_global_stats=True,
+        trainable_statistics=False,
+    )
+
+
+@rule
+def _layer_norm(w: Writer, x: Any, *affine: Any, start: int, epsilon: float) -> Any:
+    flat = [
+        each if each is None or each.ndim == 1 else w.op("reshape", each, w.ints([-1]))
+        for each in affine
+    ]
+    return w.op("layer_norm", x, *flat, epsilon=float(epsilon), begin_norm_axis=start % x.ndim)
+
+
+@rule
+def _group_norm(
+    w: Writer, x: Any, weight: Any, bias: Any, *, groups: Any, epsilon: float, last: bool
+) -> Any:
+    return w.op(
+        "group_norm",
+        x,
+        weight,
+        bias,
+        epsilon=np.float64(epsilon),
+        groups=groups or x.shape[-1 if last else 1],
+        data_format="NHWC" if last else "NCHW",
+    )
+
+
+@expansion
+def _rms_norm(x: Tensor, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
+    y = x * (x.square().mean(list(range(start % x.ndim, x.ndim)), keepdim=True) + epsilon).rsqrt()
+    y = y if weight is None else y * weight
+    return y if bias is None else y + bias
+
+
+@expansion
+def _normalize(x: Tensor, *, p: float, axis: int, epsilon: float) -> Any:
+    refuse_if(not 0 < p < math.inf, f"p={p}")
+    return x / ((x.abs() ** p).sum(axis, keepdim=True) ** (1 / p)).clip(min=epsilon)
+
+
+@rule
+def _prelu(w: Writer, x: Any, weight: Any, *, last: bool) -> Any:
+    return w.op(
+        "prelu",
+        x,
+        weight,
+        data_format="NHWC" if last else "NCHW",
+        mode="all" if weight.size == 1 else "channel",
+    )
+
+
+@rule
+def _shuffle(w: Writer, x: Any, *, kind: str, factor: int, last: bool) -> Any:
+    key = {"pixel_shuffle": "upscale_factor", "pixel_unshuffle": "downscale_factor"}.get(
+        kind, "groups"
+    )
+    return w.op(kind, x, **{key: factor}, data_format="NHWC" if last else "NCHW")
+
+
+@rule
+def _interpolate(
+    w: Writer,
+    x: Any,
+    *,
+    size: Any,
+    scales: Any,
+    mode: str,
+    corners: bool,
+    align_mode: int,
+    last: bool,
+    antialias: bool = False,
+    recompute: Any = None,
+) -> Any:
+    refuse_if(
+        antialias or recompute or x.ndim != 4 or mode == "area" or any(lates_in(scales)),
+        "these settings",
+    )
+    return w.op(
+        f"{mode}_interp",
+        x,
+        w.tensor(w.ints(size), np.int32) if size else None,
+        None,
+        None,
+        data_format="NHWC" if last else "NCHW",
+        out_d=-1,
+        out_h=-1,
+        out_w=-1,
+        scale=np.array(() if size else scales, np.float64),
+        interp_method=mode,
+        align_corners=bool(corners),
+        align_mode=align_mode,
+    )
+
+
+@expansion
+def _attention(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    mask: Any,
+    key: Any,
+    *,
+    p: float,
+    causal: bool,
+    scale: Any,
+    weights: bool = False,
+) -> Any:
+    refuse_if(
+        key is not None or causal or q.shape[2] != k.shape[2], "dropout, is_causal or grouped heads"
+    )
+    q, k, v = (each.transpose([0, 2, 1, 3]) for each in (q, k, v))
+    scores = ops.matmul(q * (q.shape[-1] ** -0.5 if scale is None else scale), k, transpose_y=True)
+    if mask is not None:
+        scores = (
+            scores.masked_fill(~mask, -math.inf)
+            if mask.dtype.kind == "b"
+            else scores + mask.astype(q.dtype)
+        )
+    shares = F.softmax(scores)
+    output = (shares @ v).transpose([0, 2, 1, 3])
+    return (output, shares) if weights else output
+
+
+@rule
+def _rnn(
+    w: Writer,
+    x: Any,
+    lengths: Any,
+    w_ih: Any,
+    w_hh: Any,
+    b_ih: Any,
+    b_hh: Any,
+    w_ho: Any,
+    *states: Any,
+    mode: str,
+    reverse: bool,
+    time_major: bool,
+    zero_padding: bool,
+) -> Any:
+    refuse_if(
+        w_ho is not None or (lengths is not None and not zero_padding),
+        "a projection or unpadded outputs",
+    )
+    # Paddle's operator runs backwards only as the second half of both directions.
+    copies, hidden = 1 + reverse, w_hh.shape[1]
+    biases = [
+        np.zeros(w_hh.shape[0], w_hh.dtype.np) if each is None else each for each in (b_ih, b_hh)
+    ]
+    x = x if time_major else w.op("transpose", x, perm=[1, 0, 2])
+    first = [w.op("stack", [each] * copies, axis=0) for each in states]
+    y, _, finals, _ = w.op(
+        "rnn",
+        x,
+        first,
+        [w_ih, w_hh] * copies + biases * copies,
+        None if lengths is None else w.tensor(lengths, np.int32),
+        np.zeros(1, np.uint8),
+        dropout_prob=0.0,
+        is_bidirec=bool(reverse),
+        input_size=w_ih.shape[1],
+        hidden_size=hidden,
+        num_layers=1,
+        mode=mode,
+        seed=0,
+        is_test=True,
+    )
+    y = w.sliced(y, [2], [hidden], [2 * hidden], []) if reverse else y
+    return [
+        y if time_major else w.op("transpose", y, perm=[1, 0, 2]),
+        *(w.sliced(each, [0], [copies - 1], [copies], [0]) for each in finals),
+    ]

@@ -1,0 +1,107 @@
+"""`jit.load`: an exported model as a Layer."""
+
+from __future__ import annotations
+
+import dataclasses
+import glob
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .. import nn
+from .._core.errors import require
+from .._core.op import on_device
+from .._core.state import in_dynamic_mode, running
+from .._core.tensor import Tensor, wrap
+from ..framework.parameter import Parameter
+from ..jit.api import StaticFunction, not_to_static
+from ..static.input import InputSpec
+from .files import PARAMETERS, PROGRAM, STABLEHLO, ExportedModel, is_program, load_model, locate
+
+
+class TranslatedLayer(nn.Layer):
+    """It computes what was exported, whether or not it is training, and can be fine-tuned."""
+
+    def __init__(self, models: Mapping[str, ExportedModel]) -> None:
+        super().__init__()
+        self._models = dict(models)
+        self._held: dict[str, Tensor] = {}
+        self._compiled: dict[str, Any] = {}
+        for method, model in models.items():
+            for name in model.arrays:
+                if name not in self._held:
+                    self._hold(name, model.arrays[name], name in model.trainable)
+            self._models[method] = dataclasses.replace(model, arrays={})
+            if method != "forward":
+                vars(self)[method] = partial(self._run, method)
+        self.eval()
+
+    def _hold(self, name: str, array: Any, trainable: bool) -> None:
+        tensor = self._held[name] = wrap(on_device(array), cls=Parameter)
+        tensor.name, tensor.persistable, tensor.stop_gradient = name, True, not trainable
+        self._parameters[name] = tensor
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_compiled": {}}
+
+    def _interpret(self, method: str, *inputs: Tensor) -> list[Tensor]:
+        return self._models[method].function(self._held, inputs)
+
+    @not_to_static
+    def _run(self, method: str, *inputs: Any) -> Any:
+        model = self._models[method]
+        tensors = model.checked(inputs)
+        if model.is_one_op or not in_dynamic_mode():
+            outputs = self._interpret(method, *tensors)
+        else:
+            if method not in self._compiled:
+                self._compiled[method] = StaticFunction(
+                    partial(self._interpret, method), None, True
+                )
+            outputs = self._compiled[method](*tensors)
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def forward(self, *inputs: Any) -> Any:
+        return self._run("forward", *inputs)
+
+    def _input_spec(self, method_name: str = "forward") -> list[InputSpec]:
+        return [
+            InputSpec(spec.shape, spec.dtype, name)
+            for name, spec in self._models[method_name].inputs.items()
+        ]
+
+    def program(self, method_name: str = "forward") -> Any:
+        """The method's graph, as a Program."""
+        require(
+            method_name in self._models,
+            f"the model has the methods {list(self._models)}, not {method_name!r}",
+        )
+        return StaticFunction(
+            partial(self._interpret, method_name), self._input_spec(method_name), True
+        ).main_program
+
+
+def load(path: str, **configs: Any) -> TranslatedLayer:
+    """Load what `jit.save` or `static.save_inference_model` wrote, here or in Paddle 3."""
+    unknown = configs.keys() - {"model_filename", "params_filename"}
+    require(
+        not unknown,
+        f"jit.load takes model_filename and params_filename, not {sorted(unknown)}",
+        ValueError,
+    )
+    program, parameters = locate(path, **configs)
+    models = {}
+    with running(None):
+        for file in sorted(program.parent.glob(f"{glob.escape(program.stem)}.*.*")):
+            found = re.fullmatch(
+                rf"\.([A-Za-z_]\w*)({re.escape(PROGRAM)}|{re.escape(STABLEHLO)})",
+                file.name.removeprefix(program.stem),
+            )
+            if found and found[1] not in models and (found[2] == STABLEHLO or is_program(file)):
+                prefix = f"{program.with_suffix('')}.{found[1]}"
+                models[found[1]] = load_model(Path(prefix + PROGRAM), Path(prefix + PARAMETERS))
+        if not models or program.exists() or program.with_suffix(STABLEHLO).exists():
+            models["forward"] = load_model(program, parameters)
+        return TranslatedLayer(models)

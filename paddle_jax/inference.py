@@ -1,0 +1,227 @@
+"""`paddle.inference`: serving an exported model through named handles."""
+
+from __future__ import annotations
+
+import copy
+import enum
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import tensor as ops
+from ._core.dtype import as_dtype
+from ._core.errors import not_found, precondition_not_met, require, unsupported
+from ._core.namespace import missing
+from ._core.place import as_place, current_place
+from ._core.state import running, tracking
+from ._core.tensor import Tensor as _Tensor
+from .exchange.files import PARAMETERS, PROGRAM, load_model
+from .exchange.translated_layer import TranslatedLayer
+from .version import full_version
+
+__all__ = [
+    "Config",
+    "DataType",
+    "PlaceType",
+    "PrecisionType",
+    "Predictor",
+    "PredictorPool",
+    "Tensor",
+    "create_predictor",
+    "get_num_bytes_of_data_type",
+    "get_version",
+]
+
+DataType = enum.Enum("DataType", "FLOAT64 FLOAT32 FLOAT16 BFLOAT16 INT64 INT32 UINT8 INT8 BOOL")
+PlaceType = enum.Enum("PlaceType", "UNK CPU GPU XPU CUSTOM")
+PrecisionType = enum.Enum("PrecisionType", "Float32 Int8 Half Bfloat16")
+
+_TUNING = """delete_pass disable_glog_info disable_mkldnn disable_onednn enable_memory_optim
+    enable_mkldnn enable_new_executor enable_new_ir enable_onednn set_cpu_math_library_num_threads
+    set_mkldnn_cache_capacity set_onednn_cache_capacity set_optimization_level switch_ir_debug
+    switch_ir_optim switch_specify_input_names switch_use_feed_fetch_ops""".split()
+"""Settings of Paddle's engine that change no result. XLA makes these choices itself."""
+
+
+class Config:
+    """Where a model is, as two files or as a folder and a prefix, and where to run it."""
+
+    Precision = PrecisionType
+
+    def __init__(self, *paths: Any) -> None:
+        self._files = ("", "")
+        self._place: Any = None
+        if paths and isinstance(paths[0], Config):
+            vars(self).update(vars(paths[0]))
+        elif paths:
+            self.set_model(*paths)
+
+    def set_model(self, first: Any, second: Any = None) -> None:
+        if second is None or os.path.isdir(first):
+            prefix = (
+                os.path.join(first, second or "inference")
+                if os.path.isdir(first)
+                else os.fspath(first)
+            )
+            first, second = prefix + PROGRAM, prefix + PARAMETERS
+        self._files = os.fspath(first), os.fspath(second)
+
+    def set_prog_file(self, path: str) -> None:
+        self._files = path, self._files[1]
+
+    def set_params_file(self, path: str) -> None:
+        self._files = self._files[0], path
+
+    def prog_file(self) -> str:
+        return self._files[0]
+
+    def params_file(self) -> str:
+        return self._files[1]
+
+    def model_dir(self) -> str:
+        return os.path.dirname(self._files[0])
+
+    def enable_use_gpu(
+        self,
+        memory_pool_init_size_mb: int,
+        device_id: int = 0,
+        precision_mode: Any = PrecisionType.Float32,
+    ) -> None:
+        if precision_mode is not PrecisionType.Float32:
+            raise unsupported(
+                f"enable_use_gpu(precision_mode={precision_mode.name})",
+                "export the model in that dtype",
+            )
+        self._place = as_place(f"gpu:{device_id}")
+
+    def disable_gpu(self) -> None:
+        self._place = as_place("cpu")
+
+    def use_gpu(self) -> bool:
+        return (self._place or current_place()).kind == "gpu"
+
+    def summary(self) -> str:
+        return f"model_file: {self._files[0]}\nparams_file: {self._files[1]}\nplace: {self._place or current_place()}"
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _TUNING:
+            raise missing("paddle.inference.Config", name)
+        return lambda *settings, **named: None
+
+
+class Tensor:
+    """The handle of an input or an output."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._held: _Tensor | None = None
+        self._shape: list[int] = []
+
+    def _value(self) -> _Tensor:
+        if self._held is None:
+            raise precondition_not_met(
+                f"{self._name} has no value: call copy_from_cpu for an input, or run for an output"
+            )
+        return self._held
+
+    def reshape(self, shape: Sequence[int]) -> None:
+        self._shape = list(shape)
+
+    def copy_from_cpu(self, data: np.ndarray[Any, Any]) -> None:
+        require(
+            isinstance(data, np.ndarray),
+            f"copy_from_cpu takes a NumPy array, got {type(data).__name__}",
+            TypeError,
+        )
+        with running(None):
+            self._held = ops.to_tensor(data)
+
+    def share_external_data(self, data: _Tensor) -> None:
+        self._held = data
+
+    def copy_to_cpu(self) -> np.ndarray[Any, Any]:
+        with running(None):
+            return self._value().numpy()
+
+    def shape(self) -> list[int]:
+        return self._shape if self._held is None else list(self._held.shape)
+
+    def type(self) -> Any:
+        return DataType[self._value().dtype.np.name.upper()]
+
+
+class Predictor:
+    def __init__(self, config: Config) -> None:
+        with running(None):
+            model = load_model(Path(config.prog_file()), Path(config.params_file()))
+            self._layer, self._place = TranslatedLayer({"forward": model}), config._place
+            if self._place is not None:
+                self._layer.to(self._place)
+        self._inputs = {name: Tensor(name) for name in model.inputs}
+        self._outputs = {name: Tensor(name) for name in model.output_names}
+
+    def get_input_names(self) -> list[str]:
+        return list(self._inputs)
+
+    def get_output_names(self) -> list[str]:
+        return list(self._outputs)
+
+    def get_input_handle(self, name: str) -> Tensor:
+        require(
+            name in self._inputs, f"the inputs are {list(self._inputs)}, not {name!r}", not_found
+        )
+        return self._inputs[name]
+
+    def get_output_handle(self, name: str) -> Tensor:
+        require(
+            name in self._outputs, f"the outputs are {list(self._outputs)}, not {name!r}", not_found
+        )
+        return self._outputs[name]
+
+    def run(self, inputs: Sequence[_Tensor] | None = None) -> Any:
+        """Run on the handles, or on a list of Tensors, in which case the outputs are returned."""
+        given = [each._value() for each in self._inputs.values()] if inputs is None else inputs
+        with running(None), tracking(False):
+            result = self._layer(
+                *(each if self._place is None else each.to(self._place) for each in given)
+            )
+        outputs = result if isinstance(result, list) else [result]
+        for handle, output in zip(self._outputs.values(), outputs, strict=True):
+            handle._held = output
+        return True if inputs is None else outputs
+
+    def clone(self) -> Predictor:
+        """A predictor with handles of its own, for another thread. The model is shared."""
+        twin = copy.copy(self)
+        twin._inputs = {name: Tensor(name) for name in self._inputs}
+        twin._outputs = {name: Tensor(name) for name in self._outputs}
+        return twin
+
+    def clear_intermediate_tensor(self) -> None:
+        """Nothing is kept between runs, so this always holds."""
+
+    try_shrink_memory = clear_intermediate_tensor
+
+
+class PredictorPool:
+    def __init__(self, config: Config, size: int) -> None:
+        first = Predictor(config)
+        self._predictors = [first.clone() for _ in range(size)]
+
+    def retrieve(self, index: int) -> Predictor:
+        return self._predictors[index]
+
+
+def create_predictor(config: Config) -> Predictor:
+    return Predictor(config)
+
+
+def get_num_bytes_of_data_type(dtype: Any) -> int:
+    return as_dtype(dtype.name.lower()).np.itemsize
+
+
+def get_version() -> str:
+    return f"version: {full_version}\n"
