@@ -251,6 +251,8 @@ def _conjugate(value: Any) -> Any:
 
 def _strong(value: Any) -> Any:
     """A weakly typed output would promote unlike a tensor of its dtype."""
+    if isinstance(value, np.ndarray) and value.dtype == object:  # Symbolic sizes of `jax.export`.
+        value = jnp.array([jnp.asarray(each, int) for each in value.flat]).reshape(value.shape)
     value = jnp.asarray(value)
     return jax.lax.convert_element_type(value, value.dtype) if value.weak_type else value
 

@@ -48,7 +48,7 @@ def run_on_sizes(op: Op, values: Sequence[Any]) -> Any:
     if not any(symbolic):
         return op.run(values)
     if op.name in _ARITHMETIC:
-        return _plain(_ARITHMETIC[op.name](*(np.asarray(each).astype(object) for each in values)))
+        return as_sizes(_ARITHMETIC[op.name](*(np.asarray(each).astype(object) for each in values)))
     if op.name == "cast" and op.attrs["dtype"].kind == "i":
         return values[0]
     if op.name not in _MOVEMENTS:
@@ -63,10 +63,10 @@ def run_on_sizes(op: Op, values: Sequence[Any]) -> Any:
         operands[at] = np.arange(np.size(values[at])).reshape(np.shape(values[at])) + len(pool)
         pool += np.ravel(values[at]).tolist()
     return jax.tree.map(
-        lambda moved: _plain(np.array(pool, object)[np.asarray(moved)]), op.run(operands)
+        lambda moved: as_sizes(np.array(pool, object)[np.asarray(moved)]), op.run(operands)
     )
 
 
-def _plain(sizes: Any) -> np.ndarray[Any, Any]:
+def as_sizes(sizes: Any) -> np.ndarray[Any, Any]:
     array = np.asarray(sizes, object)
     return array if any(map(jax.export.is_symbolic_dim, array.flat)) else array.astype(np.int64)

@@ -12,7 +12,7 @@ from .._core.block import Block, with_gradient
 from .._core.edge import Edge
 from .._core.errors import invalid_argument, require, unsupported
 from .._core.namespace import export
-from .._core.state import state
+from .._core.state import in_dynamic_mode, state
 from .._core.tape import run_backward, zero_gradient
 from .._core.tensor import Tensor, wrap
 from .._core.writes import overwrite
@@ -53,6 +53,11 @@ def backward(
 ) -> None:
     """Add the gradient of the sum of `tensors` to the `.grad` of every leaf behind them."""
     _refuse_dump(dump_backward_graph_path)
+    require(
+        in_dynamic_mode() or isinstance(state.mode, Block),
+        "backward() is for dynamic mode: in a Program use paddle.static.gradients or minimize",
+        AssertionError,
+    )
     roots = tensor_list(tensors, "tensors")
     run_backward(roots, seed_list(grad_tensors, len(roots)), retain_graph=retain_graph)
 

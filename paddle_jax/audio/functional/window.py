@@ -11,7 +11,7 @@ from paddle_jax._core.args import one_of
 from paddle_jax._core.basics import moved
 from paddle_jax._core.convert import from_host
 from paddle_jax._core.dtype import DTypeLike, as_dtype
-from paddle_jax._core.errors import require, unimplemented
+from paddle_jax._core.errors import require
 from paddle_jax._core.namespace import export
 from paddle_jax._core.tensor import Tensor
 
@@ -51,7 +51,7 @@ def _made(
     device: Any,
     requires_grad: bool,
 ) -> Tensor:
-    require(layout is None, "windows take no layout", unimplemented)
+    require(layout in (None, "strided"), f"windows are strided, not {layout!r}", RuntimeError)
     result = moved(get_window(window, length, periodic, dtype or "float32"), device)
     result.stop_gradient = not requires_grad
     return result

@@ -128,6 +128,7 @@ def _alpha_dropout(x: Array, key: Array, *, p: float, axes: tuple[int, ...] | No
 def alpha_dropout(x: Tensor, p: float = 0.5, training: bool = True, name: Name = None) -> Tensor:
     """Dropout that keeps the mean and the variance of `selu` activations."""
     _check_probability(p)
+    check_kind(x, "f", "alpha_dropout")
     return _alpha_dropout(x, next_key(), p=p, axes=None) if training else x
 
 

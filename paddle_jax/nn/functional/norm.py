@@ -62,8 +62,20 @@ def frozen_batch_norm(
 
 
 @kernel(name="batch_norm_infer")
-def _unchanged_statistics(x: Array, mean: Array, variance: Array, *affine: Array | None, momentum: float, epsilon: float, last: bool) -> tuple[Array, Array, Array]:
-    return frozen_batch_norm.function(x, mean, variance, *affine, epsilon=epsilon, last=last), mean, variance
+def _unchanged_statistics(
+    x: Array,
+    mean: Array,
+    variance: Array,
+    *affine: Array | None,
+    momentum: float,
+    epsilon: float,
+    last: bool,
+) -> tuple[Array, Array, Array]:
+    return (
+        frozen_batch_norm.function(x, mean, variance, *affine, epsilon=epsilon, last=last),
+        mean,
+        variance,
+    )
 
 
 @kernel(name="batch_norm", for_test=lambda **attrs: _unchanged_statistics.bind(attrs))
@@ -288,6 +300,7 @@ def local_response_norm(
     """x / (k + alpha * mean of squares over `size` channels) ** beta."""
     require(x.ndim >= 3, f"local_response_norm needs 3 or more axes, got shape {x.shape}")
     check_kind(x, "f", "local_response_norm")
+    require(x.size != 0, f"local_response_norm cannot take an empty tensor of shape {x.shape}")
     return (
         x
         / (k + alpha / size * channel_energy(x, size=size, last=is_channels_last(data_format)))

@@ -162,6 +162,22 @@ def _convolution(rank: int) -> Any:
     return _declare(f"Conv{rank}D", f"Conv{rank}d", function, __init__, forward)
 
 
+def _in_torch_order(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """A bool in the eighth place is PyTorch's `bias`, which follows its `groups`."""
+    if len(args) < 9 or not isinstance(args[8], bool):
+        return args
+    for name, value in zip(
+        ("groups", "bias", "dilation", "padding_mode", "device", "dtype"), args[7:], strict=False
+    ):
+        require(name not in kwargs, f"got multiple values for argument {name!r}", TypeError)
+        kwargs[name] = value
+    require(
+        kwargs.pop("padding_mode", "zeros") == "zeros",
+        "transposed convolutions pad with zeros only",
+    )
+    return args[:7]
+
+
 def _transposed(rank: int) -> Any:
     function = getattr(F, f"conv{rank}d_transpose")
 
@@ -253,7 +269,7 @@ def _transposed(rank: int) -> Any:
         f"Conv{rank}DTranspose",
         f"ConvTranspose{rank}d",
         function,
-        groups_first if rank == 1 else __init__,
+        accepting(groups_first if rank == 1 else __init__, overload=_in_torch_order),
         forward,
     )
 

@@ -405,16 +405,24 @@ class LayerNorm(Layer):
         self,
         normalized_shape: Any,
         epsilon: float = 1e-5,
-        *,
         elementwise_affine: bool = True,
         bias: bool = True,
         device: PlaceLike | None = None,
         dtype: DTypeLike | None = None,
+        *,
         weight_attr: Any = None,
         bias_attr: Any = None,
         name: Name = None,
     ) -> None:
         super().__init__()
+        if not (isinstance(elementwise_affine, bool) and isinstance(bias, bool)):
+            # Up to Paddle 3.2 the third and fourth parameters were weight_attr and bias_attr.
+            weight_attr, bias_attr, elementwise_affine, bias = (
+                None if elementwise_affine is True else elementwise_affine,
+                bias_attr if bias is True else bias,
+                True,
+                True,
+            )
         self._normalized_shape, self._epsilon = list(as_ints(normalized_shape)), epsilon
         self._weight_attr, self._bias_attr = (
             elementwise_affine and weight_attr,

@@ -34,7 +34,7 @@ from ..._core.dtype import (
 from ..._core.errors import require
 from ..._core.place import PlaceLike, as_place
 from ..._core.promotion import wider
-from ..._core.state import state, tracking
+from ..._core.state import in_dynamic_mode, state, tracking
 from ..._core.tensor import Tensor, wrap
 from ..._core.writes import overwrite
 from ..array import TensorArray
@@ -167,7 +167,17 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
         )
         if _holds_tensor(x):
             x = _assembled(x, None)
+            require(
+                in_dynamic_mode() or x.ndim == 1 or x.size == x.shape[0],
+                "in a graph, assign takes a list of tensors only if each has one element",
+                TypeError,
+            )
         else:
+            require(
+                in_dynamic_mode() or getattr(x, "dtype", None) != np.uint8,
+                "in a graph, assign takes no uint8 array",
+                TypeError,
+            )
             array = np.array([x] if np.isscalar(x) else x)
             require(array.dtype != object, "cannot assign from an array of objects", TypeError)
             x = from_host(array, float32 if array.dtype == np.float64 else None)

@@ -15,6 +15,7 @@ from ..._core.convert import as_tensor
 from ..._core.dispatch import Kernel, kernel
 from ..._core.errors import require
 from ..._core.spec import Spec
+from ..._core.symbolic_sizes import as_sizes
 from ..._core.tensor import Tensor
 from ..._core.views import view_kernel
 
@@ -93,7 +94,7 @@ def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor
 
 @kernel(shape_only=True, differentiable=False)
 def _shape(x: Any) -> Any:
-    return np.array(x.shape, np.int64)
+    return as_sizes(x.shape)
 
 
 @api

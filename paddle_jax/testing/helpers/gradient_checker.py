@@ -10,6 +10,9 @@ import numpy as np
 
 from ... import static
 from ... import tensor as ops
+from ..._core.dispatch import apply
+from ..._core.op import as_tuple
+from ..._core.plan import Plan
 from ..._core.tensor import Tensor
 from ...autograd.backward_mode import grad
 from ...static.program import program_of
@@ -75,6 +78,19 @@ def _compare(
     return True
 
 
+def _retaped(program: Any, inputs: list[Tensor], outputs: list[Tensor]) -> list[Tensor]:
+    """The outputs with a gradient, although the inputs may have had none when they were used."""
+    if not any(each.stop_gradient for each in inputs):
+        return outputs
+    for each in inputs:
+        each.stop_gradient = False
+    tensors = {each._value: each for each in inputs}
+    for node in Plan(program.nodes, [each._value for each in outputs]).nodes:
+        results = apply(node.op, [tensors.get(each, each) for each in node.inputs])
+        tensors.update(zip(node.outputs, as_tuple(results), strict=True))
+    return [tensors[each._value] for each in outputs]
+
+
 def _static_check(order: int) -> Callable[..., bool]:
     def check(
         x: Any,
@@ -95,9 +111,7 @@ def _static_check(order: int) -> Callable[..., bool]:
             for each, tensor in zip(_as_list(x_init), inputs, strict=True)
         ]
         with static.program_guard(program):
-            assert not any(each.stop_gradient for each in outputs), (
-                "the outputs have no gradient: set stop_gradient = False on the inputs before using them"
-            )
+            outputs = _retaped(program, inputs, outputs)
             fetches = _derivatives(outputs, inputs, order, static.gradients)
         executor = static.Executor(place)
         return _compare(
