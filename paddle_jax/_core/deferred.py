@@ -5,8 +5,9 @@ The Python code runs every time, so nothing can go stale. The recording is the e
 
 from __future__ import annotations
 
+import collections
 import contextlib
-import functools
+import site
 import sys
 import threading
 import weakref
@@ -15,6 +16,7 @@ from typing import Any
 
 import jax.numpy as jnp
 
+from .compilations import WARN_AFTER, tallies, warn_once
 from .faults import Checked, collect_faults, forward_faults
 from .op import Op
 from .replay import Step, replay
@@ -23,6 +25,7 @@ from .state import Mode, running, state
 
 MOST_PENDING_OPS = 20_000
 EXECUTABLES = 256
+SIGHTINGS_TO_COMPILE = 3
 
 
 class Pending(Symbol):
@@ -39,6 +42,7 @@ class Pending(Symbol):
 
     def force(self) -> Any:
         if (recorder := self.recorder) is not None:
+            tallies[site()].breaks += not recorder.step_ended
             recorder.flush()
         if self.error is not None:
             raise self.error.with_traceback(None)
@@ -48,11 +52,17 @@ class Pending(Symbol):
 class Deferred(Mode):
     fuses = True
 
-    def __init__(self) -> None:
+    def __init__(self, by_steps: bool = False) -> None:
         self._lock = threading.RLock()  # Another thread may read a pending value.
+        self._by_steps = by_steps
         self._reset()
 
+    def end_step(self) -> None:
+        # Not at once: gradients that are cleared next need not become outputs.
+        self.step_ended = self._by_steps
+
     def _reset(self) -> None:
+        self.step_ended = False
         self._steps: list[Step] = []
         self._inputs: list[Any] = []
         self._input_specs: list[Spec | None] = []
@@ -64,7 +74,7 @@ class Deferred(Mode):
         if op.host:
             return op.run([each.force() if isinstance(each, Symbol) else each for each in values])
         with self._lock:
-            if len(self._steps) >= MOST_PENDING_OPS:
+            if self.step_ended or len(self._steps) >= MOST_PENDING_OPS:
                 self.flush()
             slots = []
             specs: list[Spec | None] = []
@@ -120,7 +130,14 @@ class Deferred(Mode):
             donations = _donations(replaced, inputs, specs)
             try:
                 wanted = tuple([pending.slot for pending in live])
-                result = _executable(steps, specs, wanted, donations).launch(inputs)
+                with running(None):
+                    executable = _chosen((steps, specs, wanted, donations))
+                    if executable is None:
+                        donations = ()
+                        values = replay(steps, inputs, Op.run)
+                        result: Any = [values[slot] for slot in wanted]
+                    else:
+                        result = executable.launch(inputs)
                 failure = result.error() if type(result) is Checked else None
             except BaseException as error:
                 _abandon(live, error, replaced, inputs, undo)
@@ -197,7 +214,41 @@ def _donations(
     return tuple([(position, slot) for slot, position in by_slot.items()])
 
 
-@functools.lru_cache(EXECUTABLES)
+_known: collections.OrderedDict[Any, list[Any]] = collections.OrderedDict()
+"""For each recent recording: how often it has come, and its executable if it has one."""
+
+
+def _chosen(key: Any) -> Op | None:
+    """The recording's executable; None if it should run op by op, as it may never come again."""
+    where = site()
+    tally = tallies[where]
+    entry = _known.pop(key, None) or [0, None]
+    _known[key] = entry
+    if len(_known) > EXECUTABLES:
+        _known.popitem(last=False)
+    entry[0] += 1
+    if entry[1] is not None:
+        tally.misses = max(tally.misses - 0.25, 0)
+    elif tally.misses < WARN_AFTER or entry[0] >= SIGHTINGS_TO_COMPILE:
+        entry[1] = _executable(*key)
+        tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, key
+    else:
+        warn_once(
+            where, _what_changed(tally.last, key), "It now runs op by op until a graph repeats."
+        )
+    return entry[1]  # type: ignore[no-any-return]
+
+
+def _what_changed(before: Any, now: Any) -> str:
+    for old, new in zip(before[1], now[1], strict=False):
+        if old != new and len(before[0]) == len(now[0]):
+            return f"an input changed from {old} to {new}"
+    for (old, _), (new, _) in zip(before[0], now[0], strict=False):
+        if old is not new:
+            return f"{old!r:.100} became {new!r:.100}"
+    return f"its graph went from {len(before[0])} to {len(now[0])} ops"
+
+
 def _executable(
     steps: tuple[Step, ...],
     specs: tuple[Spec | None, ...],
@@ -219,14 +270,19 @@ def _executable(
 
 
 @contextlib.contextmanager
-def deferring() -> Iterator[None]:
+def deferring(by_steps: bool = False) -> Iterator[None]:
     """Run the block's ops as one executable, unless another mode is gathering them already."""
     if state.mode is not None:
         yield
         return
-    recorder = Deferred()
+    recorder = Deferred(by_steps)
     try:
         with running(recorder):
             yield
     finally:
         recorder.flush()
+
+
+def fuse() -> contextlib.AbstractContextManager[None]:
+    """Compile the eager code in the block: each training step becomes one executable."""
+    return deferring(by_steps=True)

@@ -32,6 +32,7 @@ class Kernel:
     ) -> None:
         self.function, self.traits = function, traits
         self.name = name or function.__name__.lstrip("_")
+        self.shapes = 0
         self._ops: dict[Any, Op] = {}
         self._plain = self._make({})
 

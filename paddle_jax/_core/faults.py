@@ -65,6 +65,10 @@ class _Collecting(threading.local):
 _collecting = _Collecting()
 
 
+def is_collecting() -> bool:
+    return _collecting.faults is not None
+
+
 @contextlib.contextmanager
 def collect_faults() -> Iterator[Faults]:
     """Gather the faults of one trace. The body of a `lax.cond` or a loop needs its own."""

@@ -22,6 +22,11 @@ class Graph(Mode):
     """
 
     symbolic = captures = True
+    why_no_value = (
+        "is a placeholder in a static graph and has no value yet. Fetch it with Executor.run; to "
+        "branch or loop on it use paddle.static.nn.cond or while_loop; or call "
+        "paddle.disable_static()."
+    )
 
     def __init__(self) -> None:
         self.nodes: list[GraphNode] = []

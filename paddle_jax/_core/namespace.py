@@ -10,7 +10,9 @@ import importlib.util
 import sys
 import types
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
+
+from .errors import unsupported
 
 T = TypeVar("T")
 
@@ -103,3 +105,12 @@ def _find(owner: str, package: str, homes: tuple[str, ...], name: str) -> Any:
             with contextlib.suppress(AttributeError):
                 return getattr(importlib.import_module(home, package), name)
     raise missing(owner, name)
+
+
+def refused(name: str, reason: str = "it needs Paddle's C++ runtime") -> Any:
+    """A stand-in that libraries can import and subclass. Calling it says why it cannot work."""
+
+    def refuse(cls: type, *args: Any, **kwargs: Any) -> NoReturn:
+        raise unsupported(name, reason)
+
+    return type(name.rpartition(".")[2], (), {"__new__": refuse, "refusal": reason})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import site
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,14 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from . import tiering
+from .compilations import tallies
 from .errors import invalid_argument, is_own
-from .faults import Checked, collect_faults, forward_faults
+from .faults import Checked, collect_faults, forward_faults, is_collecting
 from .place import current, current_place
 from .spec import Spec, spec_of
+from .state import state
+from .tiering import CALM_LAUNCHES, SHAPES_BEFORE_CHURN, watch
 
 if TYPE_CHECKING:
     from .dispatch import Kernel
@@ -52,6 +57,8 @@ class Op:
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
     donated: tuple[int, ...] = ()
+    shapes = 0
+    """How often it has been traced on its own. A Kernel counts for all of its ops."""
     origin: tuple[Op, Mask, Mask] | None = None
     """For a pullback: the op, and the masks that it was made for."""
 
@@ -60,6 +67,7 @@ class Op:
         vars(self).update(traits)
         self._specs: dict[tuple[Spec | None, ...], Specs] = {}
         self._derived: dict[Any, Any] = {}
+        self.interpreted: dict[Any, Any] = {}
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.attrs.items())})"
@@ -76,10 +84,25 @@ class Op:
     @functools.cached_property
     def compiled(self) -> Any:
         def named(*values: Any) -> Any:
+            if not is_collecting():  # Else this is part of a larger trace.
+                self._note_new_shape()
             return self.trace(*values)
 
         named.__name__ = named.__qualname__ = self.name
         return jax.jit(named, donate_argnums=self.donated)
+
+    def _note_new_shape(self) -> None:
+        if self.composite or state.mode is not None:  # A mode only asks for the output's shape.
+            return
+        tallies[site()].ops += not watch.launches > 0
+        family = self.kernel or self
+        family.shapes += 1
+        if (
+            family.shapes > SHAPES_BEFORE_CHURN
+            and current.device is None
+            and current_place().kind == "cpu"
+        ):
+            watch.launches = CALM_LAUNCHES
 
     def inline(self, values: Sequence[Any]) -> Any:
         """Apply the op inside another trace, which takes over its faults."""
@@ -93,6 +116,8 @@ class Op:
                 if current.place is None:
                     current_place()
                 if current.device is None:
+                    if watch.launches > 0 and not self.host:
+                        return tiering.launch(self, values)
                     return function(*values)
                 with jax.default_device(current.device):
                     return function(*values)

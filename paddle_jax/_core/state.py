@@ -52,6 +52,9 @@ class Mode:
         """What to call for a Layer's `forward`."""
         return layer.forward  # type: ignore[no-any-return]
 
+    def end_step(self) -> None:
+        """An optimizer has updated its parameters."""
+
     def next_key(self) -> Tensor:
         """A fresh random key, in a pure mode."""
         raise NotImplementedError

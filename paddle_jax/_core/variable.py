@@ -41,11 +41,9 @@ class Variable(Symbol):
 
     def force(self) -> Any:
         if not self.fixed:
-            raise UnknownValueError(
-                f"this {self.spec} tensor is a placeholder in a static graph and has no value yet. "
-                "Fetch it with Executor.run; to branch or loop on it use paddle.static.nn.cond or "
-                "while_loop; or call paddle.disable_static()."
-            )
+            if self.graph is None:
+                raise UnknownValueError(f"this {self.spec} tensor has its value in a Scope")
+            raise UnknownValueError(f"this {self.spec} tensor {self.graph.why_no_value}")
         return host_value(self, lambda variable: variable.spec)
 
 

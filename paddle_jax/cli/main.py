@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import contextlib
+import importlib
 import os
 import runpy
 import sys
@@ -11,9 +13,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from .._core.deferred import deferring
+import jax
+
+from .._core.compilations import report
+from .._core.deferred import fuse
 from .._core.errors import is_own
 from .._core.place import DEVICE_VARIABLE, set_current_place
+from . import compile_cache
 from .alias import install
 
 _PACKAGE = str(Path(__file__).parent.parent)
@@ -24,10 +30,19 @@ def _parser() -> argparse.ArgumentParser:
         prog="paddle-jax",
         usage="paddle-jax [OPTIONS] (SCRIPT | -m MODULE | -c CODE) [ARGS ...]",
         description="Run PaddlePaddle code, unmodified, on JAX.",
+        epilog="Other commands, each with --help: paddle-jax scan, compare and info.",
         allow_abbrev=False,
     )
     parser.add_argument("--device", help="cpu, gpu or tpu, with :N for a number; default: JAX's")
     parser.add_argument("--fuse", action="store_true", help="compile eager code a step at a time")
+    parser.add_argument(
+        "--no-compile-cache", action="store_true", help="keep no compiled code on disk"
+    )
+    parser.add_argument(
+        "--report",
+        action="store_true",
+        help="at the end, list compilations and graph breaks by line",
+    )
     parser.add_argument("-m", dest="module", nargs=argparse.REMAINDER, help="run a module")
     parser.add_argument("-c", dest="code", nargs=argparse.REMAINDER, help="run a string")
     parser.add_argument("script", nargs=argparse.REMAINDER, help="a script and its arguments")
@@ -40,7 +55,19 @@ def choose_device(device: str) -> None:
     os.environ[DEVICE_VARIABLE] = device
 
 
+def _run_command(name: str, argv: Sequence[str]) -> int:
+    command = importlib.import_module(f".{name}", __package__)
+    parser = argparse.ArgumentParser(prog=f"paddle-jax {name}")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(parser=parser)
+    command.configure(parser)
+    return int(command.run(parser.parse_args(argv)))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] in ("scan", "compare", "info"):
+        return _run_command(argv[0], argv[1:])
     parser = _parser()
     options = parser.parse_args(argv)
     program = [*(options.module or options.code or []), *options.script]
@@ -53,12 +80,18 @@ def main(argv: Sequence[str] | None = None) -> int:
             choose_device(options.device)
         except ValueError as error:
             parser.error(str(error))
+    if options.no_compile_cache:
+        jax.config.update("jax_enable_compilation_cache", False)
+    else:
+        compile_cache.enable()
+    if options.report:
+        atexit.register(lambda: print(report(), file=sys.stderr))
     is_script = not (options.module or options.code)
     sys.path[0] = str(Path(program[0]).resolve().parent) if is_script else os.getcwd()
     install()
     sys.argv = program
     sys.excepthook = _show_users_frames
-    with deferring() if options.fuse else contextlib.nullcontext():
+    with fuse() if options.fuse else contextlib.nullcontext():
         if options.module:
             runpy.run_module(program[0], run_name="__main__", alter_sys=True)
         elif options.code:

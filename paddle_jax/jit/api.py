@@ -7,6 +7,7 @@ import copy
 import functools
 import inspect
 import logging
+import site
 import sys
 import types
 import warnings
@@ -16,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from .. import nn
+from .._core.compilations import WARN_AFTER, tallies, warn_once
 from .._core.convert import from_host
 from .._core.deferred import deferring
 from .._core.errors import require, unsupported
@@ -92,6 +94,13 @@ class StaticFunction:
         graph = next((each for each in graphs if each.is_current()), None)
         if graph is None:
             self._check(args)
+            tallies[site()].graphs += 1
+            if len(self._graphs) > 2 * WARN_AFTER:
+                warn_once(
+                    site(),
+                    f"its arguments keep changing, now to {key[1]!r:.200}",
+                    "Pad inputs to a few shapes, and pass changing numbers as tensors.",
+                )
             if len(self._graphs) > RECORDINGS_PER_FUNCTION:
                 self._graphs.pop(next(iter(self._graphs)))
             with running(None):

@@ -15,7 +15,7 @@ from .._core.dtype import float32
 from .._core.errors import require
 from .._core.namespace import export
 from .._core.spec import Spec
-from .._core.state import in_dynamic_mode, tracking, without_autocast
+from .._core.state import in_dynamic_mode, state, tracking, without_autocast
 from .._core.tensor import Tensor
 from .._core.writes import set_state
 from ..nn.clip import ClipGradBase
@@ -195,6 +195,8 @@ class Optimizer(SlotStore):
         with deferring():
             for group in self._groups():
                 self._apply(with_gradients(group["params"]), group)
+        if state.mode is not None:
+            state.mode.end_step()
         return loss
 
     def _apply(self, pairs: Sequence[Pair], group: Mapping[str, Any]) -> None:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import jax.numpy as jnp
 from jax import Array, lax
 
-from .layout import Pads
+from .layout import Pads, taps
 
 
 class Geometry(NamedTuple):
@@ -36,5 +37,20 @@ def plain(
     )
 
 
+def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
+    columns = jnp.concatenate(taps(x, w.shape[:-2], *geometry[:3]), -1)
+    return (columns.reshape(-1, columns.shape[-1]) @ w.reshape(-1, w.shape[-1])).reshape(
+        *columns.shape[:-1], -1
+    )
+
+
+def _as_shifts(x: Array, w: Array, geometry: Geometry) -> Array:
+    shifted = taps(x, w.shape[:-2], *geometry[:3])
+    return sum(each * row for each, row in zip(shifted, w.reshape(len(shifted), -1), strict=True))
+
+
 def convolve(x: Array, w: Array, geometry: Geometry) -> Array:
     return plain(x, w, geometry)
+    if geometry.groups == 1:
+        return _as_product(x, w, geometry)
+    return _as_shifts(x, w, geometry)

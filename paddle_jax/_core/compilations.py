@@ -1,0 +1,65 @@
+"""Where the user's code compiles and where its graphs break, by source line."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import linecache
+import os
+import sys
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+
+WARN_AFTER = 8
+_LIBRARIES = (
+    f"{Path(__file__).parent.parent}{os.sep}",
+    f"{Path(jax.__file__).parent}{os.sep}",
+    contextlib.__file__,
+    "<frozen",
+)
+Site = tuple[str, int]
+
+
+@dataclass
+class Tally:
+    graphs: int = 0
+    ops: int = 0
+    breaks: int = 0
+    misses: float = 0
+    """New graphs, less a share of the runs of known ones."""
+    last: Any = None
+    warned: bool = False
+
+
+tallies: dict[Site, Tally] = collections.defaultdict(Tally)
+
+
+def site() -> Site:
+    """The innermost line of the user's code that is running."""
+    frame: Any = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_LIBRARIES):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
+def warn_once(where: Site, reason: str, consequence: str) -> None:
+    if not tallies[where].warned:
+        tallies[where].warned = True
+        warnings.warn_explicit(
+            f"this code keeps compiling, because {reason}. {consequence}", RuntimeWarning, *where
+        )
+
+
+def report() -> str:
+    """A table of the graphs and single ops that each line has compiled, and its graph breaks."""
+    rows = sorted(tallies.items(), key=lambda row: (-row[1].graphs, -row[1].breaks, -row[1].ops))
+    lines = [
+        f"{tally.graphs:6} {tally.ops:6} {tally.breaks:6}  {file}:{line}  {linecache.getline(file, line).strip()}"
+        for (file, line), tally in rows
+        if tally.graphs or tally.ops or tally.breaks
+    ]
+    return "\n".join(["graphs    ops breaks  line", *lines])

@@ -1,0 +1,21 @@
+"""Paddle code as JAX functions, and JAX code inside Paddle models. See docs/porting.md."""
+
+from .._core.namespace import lazy_attributes
+from .arrays import call_jax, from_jax, to_jax
+from .layers import functionalize, load_state
+from .optimizers import OptaxOptimizer, to_optax
+from .pure import as_jax
+
+__all__ = [
+    "OptaxOptimizer",
+    "as_jax",
+    "call_jax",
+    "from_jax",
+    "functionalize",
+    "load_state",
+    "to_jax",
+    "to_optax",
+]
+__getattr__ = lazy_attributes(
+    __name__, {".flax_module": "to_nnx", ".checkpoints": "load_checkpoint save_checkpoint"}
+)

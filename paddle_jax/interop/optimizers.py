@@ -1,0 +1,231 @@
+"""Paddle's optimizers as optax transformations, and the other way round."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from .. import tensor as ops
+from .._core.basics import widened
+from .._core.dtype import as_dtype
+from .._core.errors import require, unsupported
+from .._core.op import on_device
+from .._core.tensor import Tensor, wrap
+from .._core.writes import set_state
+from ..optimizer.lr import LRScheduler, ReduceOnPlateau
+from ..optimizer.optimizer import Optimizer, Pair
+from ..optimizer.update import update_parameters
+from .arrays import call_jax
+from .pure import as_jax
+
+
+class PaddleState(NamedTuple):
+    count: jax.Array
+    slots: list[list[jax.Array]]
+    """For each leaf of the parameters, the optimizer's accumulators."""
+
+
+def _schedule(optimizer: Optimizer, every: int) -> Callable[[Any], Any]:
+    rate = optimizer._learning_rate
+    if not isinstance(rate, LRScheduler):
+        return lambda count: rate
+    if isinstance(rate, ReduceOnPlateau):
+        raise unsupported("ReduceOnPlateau in to_optax", "chain optax.contrib.reduce_on_plateau")
+    scheduler, rates = copy.deepcopy(rate), [rate()]
+
+    # A scheduler is Python, and may build on its last value, so the host steps it in order.
+    def rate_at(count: Any) -> Any:
+        while len(rates) <= int(count) // every:
+            scheduler.step()
+            rates.append(scheduler())
+        return np.float32(rates[int(count) // every])
+
+    return lambda count: jax.pure_callback(
+        rate_at, jax.ShapeDtypeStruct((), np.float32), count, vmap_method="sequential"
+    )
+
+
+def _owners(optimizer: Optimizer, params: Any) -> list[tuple[Any, dict[str, Any]] | None]:
+    """For each leaf, the parameter whose settings it takes and its group; None if it is frozen."""
+    members = [
+        (each, group)
+        for group in optimizer._groups()
+        for each in group["params"]
+        if not each.stop_gradient
+    ]
+    require(members, "the optimizer has no trainable parameters")
+    by_key = {getattr(pair[0], "_functional_key", None): pair for pair in members}
+    keys = [
+        next((part.key for part in path if getattr(part, "key", "") in by_key), "")
+        for path, _ in jax.tree.leaves_with_path(params)
+    ]
+    if len(by_key) == len(members) and by_key.keys() <= set(keys):
+        return list(map(by_key.get, keys))
+    kinds = {
+        (
+            optimizer._setting(each, (), optimizer._shared_hyper(group), group),
+            getattr(each, "need_clip", True),
+            id(group),
+        )
+        for each, group in members
+    }
+    require(
+        len(kinds) == 1,
+        "this optimizer treats its parameters differently, so it needs the `params` of functionalize",
+    )
+    return [members[0]] * len(keys)
+
+
+def _clipped(clip: Any, parameters: Sequence[Tensor], gradients: list[Any]) -> Any:
+    return as_jax(
+        lambda given: [each for _, each in clip(list(zip(parameters, given, strict=True)))]
+    )(gradients)
+
+
+def to_optax(
+    optimizer: Optimizer, updates_per_scheduler_step: int = 1
+) -> optax.GradientTransformation:
+    """The optimizer's rule, schedule, clipping and decay. Its accumulators start afresh."""
+    if (
+        not hasattr(optimizer, "_rule")
+        or type(optimizer)._append_optimize_op is not Optimizer._append_optimize_op
+    ):
+        raise unsupported(
+            f"to_optax({type(optimizer).__name__})",
+            "its step is Python code rather than one update rule",
+        )
+    schedule = _schedule(optimizer, updates_per_scheduler_step)
+
+    def init(params: Any) -> PaddleState:
+        slots = []
+        for leaf, owner in zip(jax.tree.leaves(params), _owners(optimizer, params), strict=True):
+            like = widened(jnp.asarray(leaf))
+            slots.append(
+                [
+                    jnp.full_like(
+                        like,
+                        each.fill,
+                        each.dtype and jax.dtypes.canonicalize_dtype(as_dtype(each.dtype).np),
+                        each.shape,
+                    )
+                    for each in (optimizer._slots(owner[0]) if owner else ())
+                ]
+            )
+        return PaddleState(jnp.zeros((), np.int32), slots)
+
+    def update(grads: Any, state: PaddleState, params: Any = None) -> tuple[Any, PaddleState]:
+        require(
+            params is not None, "this transformation needs params: update(grads, state, params)"
+        )
+        leaves, structure = jax.tree.flatten(params)
+        gradients, slots, updates = (
+            jax.tree.leaves(grads),
+            list(state.slots),
+            list(map(jnp.zeros_like, leaves)),
+        )
+        owners, rate = _owners(optimizer, params), schedule(state.count)
+        for group in optimizer._groups():
+            chosen = {
+                at: owner[0]
+                for at, owner in enumerate(owners)
+                if owner and owner[1]["params"] is group["params"]
+            }
+            given, shared = [gradients[at] for at in chosen], optimizer._shared_hyper(group)
+            if clip := group.get("grad_clip", optimizer._grad_clip):
+                given = _clipped(clip, list(chosen.values()), given)
+            for (at, parameter), gradient in zip(chosen.items(), given, strict=True):
+                setting = optimizer._setting(parameter, (), shared, group)._replace(
+                    has_master=False, slots=len(slots[at])
+                )
+                new, *slots[at] = update_parameters.function(
+                    rate,
+                    leaves[at],
+                    gradient,
+                    *slots[at],
+                    rule=type(optimizer)._rule,
+                    settings=(setting,),
+                )
+                updates[at] = new - leaves[at]
+        return jax.tree.unflatten(structure, updates), PaddleState(state.count + 1, slots)
+
+    return optax.GradientTransformation(init, update)
+
+
+class OptaxOptimizer(Optimizer):
+    """An optax transformation as a Paddle optimizer. It has the learning rate, so `get_lr` has none.
+
+    `parameters` is a list, or a dict of them if the transformation goes by their names. One without
+    a gradient counts as having zeros, and is left unchanged.
+    """
+
+    def __init__(self, tx: optax.GradientTransformation, parameters: Any) -> None:
+        tree = dict(parameters) if isinstance(parameters, Mapping) else list(parameters)
+        leaves, self._structure = jax.tree.flatten(tree)
+        require(len(set(leaves)) == len(leaves), "a parameter appears twice in parameters")
+        super().__init__(1.0, leaves)
+        self._tx = tx
+        with jax.enable_x64(True):
+            first = jax.tree.map(
+                jnp.array, tx.init(jax.tree.map(lambda each: jnp.asarray(each._array()), tree))
+            )
+        self._state = jax.tree.map(lambda array: wrap(on_device(np.asarray(array))), first)
+        self._step = self._advance  # One object, because `call_jax` compiles for each.
+
+    def _advance(self, params: list[Any], grads: list[Any], state: Any) -> Any:
+        params, grads = (jax.tree.unflatten(self._structure, each) for each in (params, grads))
+        updates, after = self._tx.update(grads, state, params)
+        return jax.tree.leaves(optax.apply_updates(params, updates)), jax.tree.map(
+            lambda new, old: jnp.asarray(new, old.dtype), after, state
+        )
+
+    def _update(
+        self, pairs: Sequence[Pair], group: Mapping[str, Any], regularize: bool = True
+    ) -> None:
+        if not pairs:
+            return
+        grads, parameters = dict(pairs), self._all_parameters()
+        new, state = call_jax(
+            self._step,
+            parameters,
+            [grads[each] if each in grads else ops.zeros_like(each) for each in parameters],
+            self._state,
+        )
+        for parameter, value in zip(parameters, new, strict=True):
+            if parameter in grads:
+                set_state(parameter, value)
+        jax.tree.map(set_state, self._state, state)
+
+    def get_lr(self) -> float:
+        raise unsupported(
+            "the learning rate of an OptaxOptimizer", "it belongs to the transformation"
+        )
+
+    def set_lr(self, value: float) -> None:
+        self.get_lr()
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            jax.tree_util.keystr(path): each
+            for path, each in jax.tree.leaves_with_path(self._state)
+        }
+
+    def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        own = self.state_dict()
+        require(
+            own.keys() <= state_dict.keys(),
+            f"the state lacks {sorted(own.keys() - state_dict.keys())}",
+        )
+        values = {
+            key: ops.to_tensor(state_dict[key], each.dtype).reshape(each.shape)
+            for key, each in own.items()
+        }
+        for key, tensor in own.items():
+            set_state(tensor, values[key])
+
+    load_state_dict = set_dict = set_state_dict

@@ -1,0 +1,158 @@
+"""Paddle code as a pure JAX function: it is recorded as a graph, which the caller's trace replays."""
+
+from __future__ import annotations
+
+import functools
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from .._core.errors import UnknownValueError, require, users_line
+from .._core.faults import collect_faults
+from .._core.generator import key_data
+from .._core.op import Op
+from .._core.plan import Plan
+from .._core.spec import spec_of
+from .._core.state import running, tracking
+from .._core.tensor import Tensor, wrap
+from ..jit.recording import Recording
+from ..static.input import InputSpec
+
+
+class _Pure(Recording):
+    pure, converts = True, False
+    advice = (
+        "This line needs the value of a tensor, which a pure function does not have. "
+        "Use paddle.where, or paddle.static.nn.cond or while_loop."
+    )
+    why_no_value = (
+        "belongs to a pure function, where it is traced. If that has returned, the tensor "
+        "leaked out of it: return it instead of storing it."
+    )
+
+    def __init__(self, has_key: bool) -> None:
+        super().__init__()
+        self.hostless = True
+        self.key = wrap(self.placeholder(spec_of(key_data(0)))) if has_key else None
+
+    def next_key(self) -> Tensor:
+        if self.key is None:
+            raise ValueError(
+                f"{users_line()}\nThis line draws random numbers: pass key=jax.random.key(...)."
+            )
+        return super().next_key()
+
+    def run(self, op: Op, values: list[Any]) -> Any:
+        if op.host or not all(each.known for each in op.late):
+            raise UnknownValueError(f"{op.name} needs values")
+        return super().run(op, values)
+
+
+_DATA_DEPENDENT = (
+    " If a shape here depends on the data (a mask, nonzero, unique), keep the shape and "
+    "mask the values with paddle.where."
+)
+_Pure.advice += _DATA_DEPENDENT
+
+
+def _is_array(leaf: Any) -> bool:
+    return isinstance(leaf, jax.Array | np.ndarray)
+
+
+def _key_words(key: Any) -> Any:
+    """Two words, from a typed key of any kind or from a raw one."""
+    return jax.random.bits(key, (2,), np.uint32)
+
+
+def _poisoned(array: Any, failed: Any) -> Any:
+    if jnp.issubdtype(array.dtype, jnp.inexact):
+        return array * jnp.where(failed, jnp.nan, 1).astype(array.dtype)
+    if jnp.issubdtype(array.dtype, jnp.integer):
+        limits = jnp.iinfo(array.dtype)
+        return jnp.where(failed, jnp.asarray(limits.min or limits.max, array.dtype), array)
+    return array
+
+
+def run_pure(
+    function: Callable[..., Any],
+    args: Any,
+    kwargs: Any,
+    key: Any,
+    bound: Mapping[Tensor, Any],
+    check: Callable[[Recording], None],
+) -> Any:
+    """The function's result, with arrays for its Tensors.
+
+    `bound` has arrays to use for Tensors from outside. `check` may refuse the recording.
+    """
+    leaves, structure = jax.tree.flatten((args, kwargs))
+    require(
+        not any(isinstance(each, Tensor) for each in leaves),
+        "a pure function takes arrays, not Tensors: pass to_jax(tensor)",
+        TypeError,
+    )
+    specs = [
+        InputSpec(each.shape, jax.dtypes.canonicalize_dtype(each.dtype))
+        if _is_array(each)
+        else each
+        for each in leaves
+    ]
+    returned = []
+
+    def flat(*inside: Any) -> Any:
+        args, kwargs = jax.tree.unflatten(structure, inside)
+        return function(*args, **kwargs)
+
+    with running(None), tracking(True):
+        recording = _Pure(key is not None).record(flat, specs, {})
+        check(recording)
+        values = dict(zip(recording.parameters, filter(_is_array, leaves), strict=True))
+        values |= {
+            variable: bound[tensor] if tensor in bound else tensor._array()
+            for tensor, variable in recording.captured.items()
+        }
+    if recording.key is not None:
+        values[recording.key._value] = _key_words(key)
+    plan = Plan(recording.nodes, recording.outputs, differentiable=True)
+    with collect_faults() as faults, warnings.catch_warnings():
+        # With 64-bit types off, Paddle's int64 and float64 narrow as the caller's own arrays do.
+        warnings.filterwarnings("ignore", "Explicitly requested dtype")
+        returned = list(
+            map(
+                jnp.asarray,
+                plan.run(
+                    [values[each] for each in plan.inputs],
+                    lambda op, operands: op.function(*operands),
+                ),
+            )
+        )
+    checked = faults.attach(None)
+    if checked is not None:
+        if isinstance(checked.status, jax.core.Tracer):
+            returned = [_poisoned(each, checked.failed()) for each in returned]
+        elif error := checked.error():
+            raise error
+    return recording.rebuild(returned)
+
+
+def refuse_writes(recording: Recording, allowed: Collection[Tensor] = ()) -> None:
+    if strays := [each.name for each in recording.written if each not in allowed]:
+        raise ValueError(
+            f"{users_line()}\nThe function writes to {', '.join(strays)}, which is outside it. "
+            "Return the new value, or make the tensor a persistable buffer of the layer."
+        )
+
+
+def as_jax(fn: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of Tensors as a pure function of arrays. It takes `key=` for its randomness."""
+
+    @functools.wraps(fn, updated=())
+    def pure(*args: Any, key: Any = None, **kwargs: Any) -> Any:
+        return run_pure(fn, args, kwargs, key, {}, refuse_writes)
+
+    del pure.__wrapped__  # Its signature has `key` too.
+    return pure
