@@ -1,0 +1,13 @@
+"""The experimental parts of Paddle that libraries use."""
+
+from .._core.namespace import inner_paths, lazy_attributes
+
+__getattr__ = lazy_attributes(
+    __name__,
+    {
+        "..geometric": "segment_max segment_mean segment_min segment_sum",
+        ".optimizer": "LookAhead",
+        ".nn.functional.attention": "softmax_mask_fuse softmax_mask_fuse_upper_triangle",
+    },
+)
+inner_paths(__name__, "tensor tensor.math tensor.manipulation", "..geometric")

@@ -1,0 +1,12 @@
+"""Paddle's fused functions, as compositions that XLA fuses."""
+
+from ...._core.namespace import export_submodules, inner_paths, refused
+from .attention import *
+from .dense import *
+from .experts import *
+
+block_multihead_attention = refused("block_multihead_attention", "paged caches are not implemented")
+inner_paths(__name__, "fused_matmul_bias fused_rms_norm fused_transformer")
+vars(fused_matmul_bias)["fused_linear"] = fused_linear
+
+export_submodules(__name__)

@@ -1,0 +1,9 @@
+"""Simulated quantization: while training (QAT), or from observed data (PTQ)."""
+
+from .._core.namespace import export_submodules
+from . import observers, quanters
+from .base import *
+from .config import *
+from .rewriting import *
+
+export_submodules(__name__)

@@ -1,0 +1,38 @@
+"""Observers for quantizing after training."""
+
+from __future__ import annotations
+
+from .. import nn
+from .. import tensor as ops
+from .._core.tensor import Tensor
+from .base import BaseObserver, quanter
+
+
+@quanter("AbsmaxObserver")
+class AbsmaxObserverLayer(BaseObserver):
+    """Its scale is the largest magnitude that it has seen."""
+
+    def __init__(self, layer: nn.Layer, quant_bits: int = 8) -> None:
+        super().__init__()
+        self._quant_bits = quant_bits
+        self._max = self._scale = ops.zeros([])
+
+    def forward(self, input: Tensor) -> Tensor:
+        self._max = ops.maximum(self._max, input.detach().abs().max().astype("float32"))
+        return input
+
+    def cal_thresholds(self) -> None:
+        self._scale = self._max
+
+    def scales(self) -> Tensor:
+        self.cal_thresholds()
+        return self._scale
+
+    def zero_points(self) -> Tensor:
+        return ops.zeros_like(self._scale)
+
+    def quant_axis(self) -> int:
+        return -1
+
+    def bit_length(self) -> int:
+        return self._quant_bits

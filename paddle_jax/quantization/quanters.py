@@ -1,0 +1,63 @@
+"""Quanters for training."""
+
+from __future__ import annotations
+
+from .. import nn
+from .._core.args import Name
+from .._core.state import tracking
+from .._core.tensor import Tensor
+from .._core.writes import set_state
+from ..framework.param_attr import ParamAttr
+from ..nn import initializer as init
+from .base import BaseQuanter, levels, quanter
+
+
+@quanter("FakeQuanterWithAbsMaxObserver")
+class FakeQuanterWithAbsMaxObserverLayer(BaseQuanter):
+    """Its scale is a moving average of the largest magnitude. Gradients pass straight through."""
+
+    def __init__(
+        self,
+        layer: nn.Layer,
+        moving_rate: float = 0.9,
+        bit_length: int = 8,
+        dtype: str = "float32",
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._moving_rate, self._bit_length = moving_rate, bit_length
+        self._scale, self._state, self._accum = (
+            self.create_parameter(
+                [1], ParamAttr(initializer=init.Constant(first), trainable=False), dtype
+            )
+            for first in (0.001, 1.0, 1.0)
+        )
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training:
+            with tracking(False):
+                set_state(self._state, self._state * self._moving_rate + 1)
+                set_state(
+                    self._accum,
+                    self._accum * self._moving_rate + input.abs().max().astype(self._accum.dtype),
+                )
+                set_state(self._scale, self._accum / self._state)
+        scale = self._scale.astype(input.dtype)
+        rounded = (
+            levels(input.clip(-scale, scale), scale, self._bit_length)
+            * scale
+            / (2 ** (self._bit_length - 1) - 1)
+        )
+        return input + (rounded - input).detach()  # type: ignore[no-any-return]
+
+    def scales(self) -> Tensor:
+        return self._scale
+
+    def zero_points(self) -> None:
+        return None
+
+    def quant_axis(self) -> int:
+        return -1
+
+    def bit_length(self) -> int:
+        return self._bit_length
