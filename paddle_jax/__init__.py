@@ -4,6 +4,7 @@ from math import e, inf, nan, pi
 
 from numpy import newaxis
 
+from ._core import ranks as _ranks
 from ._core.dtype import DType as dtype
 from ._core.dtype import (
     bfloat16,
@@ -36,6 +37,8 @@ from .autograd import enable_grad, grad, inference_mode, is_grad_enabled, no_gra
 from .signal import istft, stft
 from .tensor import *
 from .version import full_version as __version__
+
+_ranks.connect_if_launched()
 
 half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128
 short, int, long = int16, int32, int64

@@ -62,7 +62,7 @@ class Deferred(Mode):
         self.step_ended = self._by_steps
 
     def _reset(self) -> None:
-        self.step_ended = False
+        self.step_ended = self._communicates = False
         self._steps: list[Step] = []
         self._inputs: list[Any] = []
         self._input_specs: list[Spec | None] = []
@@ -74,8 +74,15 @@ class Deferred(Mode):
         if op.host:
             return op.run([each.force() if isinstance(each, Symbol) else each for each in values])
         with self._lock:
-            if self.step_ended or len(self._steps) >= MOST_PENDING_OPS:
+            # Ranks could run two collectives of one executable in different orders.
+            if (
+                self.step_ended
+                or len(self._steps) >= MOST_PENDING_OPS
+                or (op.across and self._communicates)
+            ):
                 self.flush()
+            if op.across:
+                self._communicates = True
             slots = []
             specs: list[Spec | None] = []
             for value in values:
@@ -266,7 +273,14 @@ def _executable(
                 values[slot] = jnp.where(failed, inputs[position], values[slot])
         return [values[slot] for slot in wanted]
 
-    return Op("deferred", run, composite=True, donated=tuple(position for position, _ in donations))
+    across = next((op.across for op, _ in steps if op.across), None)
+    return Op(
+        "deferred",
+        run,
+        composite=True,
+        across=across,
+        donated=tuple(position for position, _ in donations),
+    )
 
 
 @contextlib.contextmanager

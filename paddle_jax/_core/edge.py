@@ -16,6 +16,8 @@ class Edge:
     hooks: dict[int, Callable[[Tensor], Tensor | None]] | None = None
     after: dict[int, Callable[[], Any]] | None = None
     """Called once a leaf's gradient has been accumulated."""
+    at_end: Callable[[], None] | None = None
+    """Called once, however many leaves share it, after a backward pass that reached one."""
     grad: Tensor | None = None
     zeros: Any = None
     """The value of a cleared gradient: zeros that take no memory and need not be added."""

@@ -57,6 +57,8 @@ class Op:
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
     donated: tuple[int, ...] = ()
+    across: Callable[[Op, Sequence[Any]], Any] | None = None
+    """For an op that communicates: how to launch it, or a graph with it, on a group of ranks."""
     shapes = 0
     """How often it has been traced on its own. A Kernel counts for all of its ops."""
     origin: tuple[Op, Mask, Mask] | None = None
@@ -113,6 +115,8 @@ class Op:
         try:
             with jax.enable_x64(True):
                 function = self._on_host if self.host else self.compiled
+                if self.across is not None:
+                    return self.across(self, values)
                 if current.place is None:
                     current_place()
                 if current.device is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import heapq
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -39,6 +39,8 @@ def run_backward(
             if not root.stop_gradient and root._live is not None:
                 walk.send(root._live, _seed(root, seed))
         walk.run(modes)
+        for callback in walk.at_end:
+            callback()
     return walk.found
 
 
@@ -67,6 +69,7 @@ class _Walk:
         self.waiting: dict[Node | None, dict[Edge, Tensor]] = {None: {}}
         self.queue: list[tuple[int, Node]] = []
         self.useful: set[Node] = set()
+        self.at_end: dict[Callable[[], None], None] = {}
 
     def send(self, edge: Edge, grad: Tensor) -> None:
         node = edge.node
@@ -135,6 +138,8 @@ class _Walk:
                 self.found[edge] = wrap(grad._current(), grad._live)
         elif edge.retains or (edge.node is None and not edge.frozen):
             accumulate(edge, grad)
+            if edge.at_end is not None:
+                self.at_end[edge.at_end] = None
             for callback in list(edge.after.values()) if edge.after else ():
                 callback()
         return grad

@@ -46,6 +46,10 @@ def _prepare(op: Any, values: Sequence[Any]) -> _Interpreted:
     return _Interpreted(evaluator(traced.jaxpr), traced.out_tree)
 
 
+def _is_elsewhere(value: Any) -> bool:
+    return isinstance(value, jax.Array) and (isinstance(value, jax.core.Tracer) or value.committed)
+
+
 def launch(op: Any, values: Sequence[Any]) -> Any:
     """Like `op.compiled(*values)`."""
     key = tuple(
@@ -56,7 +60,7 @@ def launch(op: Any, values: Sequence[Any]) -> Any:
         if len(op.interpreted) >= SHAPES_PER_OP:
             op.interpreted.clear()
         found = op.interpreted[key] = _prepare(op, values)
-    if found.evaluate is None or any(isinstance(each, jax.core.Tracer) for each in values):
+    if found.evaluate is None or any(map(_is_elsewhere, values)):
         watch.launches -= 1
         return op.compiled(*values)
     watch.launches = CALM_LAUNCHES

@@ -19,6 +19,7 @@ from .._core.compilations import report
 from .._core.deferred import fuse
 from .._core.errors import is_own
 from .._core.place import DEVICE_VARIABLE, set_current_place
+from .._core.ranks import failing_at_once
 from . import compile_cache
 from .alias import install
 
@@ -91,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     install()
     sys.argv = program
     sys.excepthook = _show_users_frames
-    with fuse() if options.fuse else contextlib.nullcontext():
+    with failing_at_once(), fuse() if options.fuse else contextlib.nullcontext():
         if options.module:
             runpy.run_module(program[0], run_name="__main__", alter_sys=True)
         elif options.code:

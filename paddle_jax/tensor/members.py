@@ -6,6 +6,7 @@ import copy
 import hashlib
 import importlib
 import math
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -267,6 +268,30 @@ _PROPERTIES: dict[str, property] = {
         )
     ),
 }
-_PLAIN = {"process_mesh": None, "placements": None, "num_shard": None, "is_distributed": False}
+
+
+def _layout(self: Tensor) -> tuple[Any, Any]:
+    meshes = sys.modules.get("paddle_jax.distributed.auto_parallel.mesh")
+    return (None, None) if meshes is None else meshes.layout_of(self)
+
+
+_PLAIN = {
+    "process_mesh": property(lambda self: _layout(self)[0]),
+    "placements": property(lambda self: _layout(self)[1]),
+    "num_shard": property(
+        lambda self: (
+            self.process_mesh
+            and math.prod(
+                size
+                for size, each in zip(self.process_mesh.shape, self.placements, strict=True)
+                if each.is_shard()
+            )
+        )
+    ),
+    "is_distributed": False,
+    "softmax": lambda self, *args, **kwargs: importlib.import_module("paddle_jax.special").softmax(
+        self, *args, **kwargs
+    ),
+}
 for _name, _member in (_METHODS | _PROPERTIES | _PLAIN).items():
     add_method(_name, _member)

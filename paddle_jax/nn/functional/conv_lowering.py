@@ -50,7 +50,6 @@ def _as_shifts(x: Array, w: Array, geometry: Geometry) -> Array:
 
 
 def convolve(x: Array, w: Array, geometry: Geometry) -> Array:
-    return plain(x, w, geometry)
     if geometry.groups == 1:
         return _as_product(x, w, geometry)
     return _as_shifts(x, w, geometry)

@@ -20,7 +20,7 @@ from ..._core.errors import require, unsupported
 from ..._core.spec import Spec
 from ..._core.tensor import Tensor
 from ...nn import functional as dense
-from ...nn.functional.layout import settled_pads, window_counts
+from ...nn.functional.layout import as_padding, settled_pads, window_counts
 from ..products import masked_matmul, matmul
 from ..structure import reshape
 from ..tensor import SparseTensor, coalesced, flat_positions, sparse_operand
@@ -157,7 +157,7 @@ def _windows(
     if same:
         strides, pads = (1,) * rank, [(each // 2, (each - 1) // 2) for each in reach]
     else:
-        pads = settled_pads(parse_padding(padding, rank, True), x.shape[1:-1], window, strides)
+        pads = settled_pads(as_padding(padding, rank, True), x.shape[1:-1], window, strides)
     sizes = (x.shape[0], *window_counts(x.shape[1:-1], window, strides, tuple(pads), dilations))
     coordinates, table = _neighbours(
         x.coordinates,

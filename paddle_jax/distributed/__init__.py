@@ -1,0 +1,15 @@
+"""Many devices and many processes, on `jax.sharding` and `jax.distributed`."""
+
+from .._core.namespace import export_submodules, lazy_attributes
+from .auto_parallel import *
+from .checkpoint import *
+from .communication import *
+from .environment import *
+from .parallel import *
+from .spawning import *
+
+__getattr__ = lazy_attributes(
+    __name__, {".fleet.layers.mpu.mp_ops": "split", ".fleet.base.topology": "ParallelMode"}
+)
+
+export_submodules(__name__)

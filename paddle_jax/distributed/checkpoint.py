@@ -1,0 +1,274 @@
+"""Sharded checkpoints, through Orbax. They need the `orbax` extra, and load on any mesh."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from .._core.errors import require, unsupported
+from .._core.namespace import export
+from .._core.op import on_device
+from .._core.ranks import world_rank
+from .._core.tensor import Tensor, wrap
+from .._core.writes import set_state
+from .communication.group import Group, _get_global_group
+from .communication.primitives import gathered_objects
+
+
+@export
+@dataclass
+class ShardedWeight:
+    """A rank's own block of a larger tensor."""
+
+    key: str
+    local_tensor: Tensor
+    local_shape: tuple[int, ...]
+    global_shape: tuple[int, ...]
+    global_offset: tuple[int, ...]
+    is_flattened: bool = False
+    flattened_range: slice | None = None
+
+    def window(self) -> tuple[slice, ...]:
+        if self.is_flattened:
+            raise unsupported("a flattened ShardedWeight", "give the block in its own shape")
+        return tuple(
+            slice(start, start + size)
+            for start, size in zip(self.global_offset, self.local_shape, strict=True)
+        )
+
+
+ShardedStateDict = dict[str, ShardedWeight]
+__all__ += ["ShardedStateDict"]  # type: ignore[name-defined]  # noqa: F821
+
+
+@export
+def shard_weight(key: str, weight: Tensor, axis: int, group: Group) -> ShardedWeight:
+    """`weight` as this rank's share of a tensor that the group splits along `axis`."""
+    along = np.arange(weight.ndim) == axis
+    return ShardedWeight(
+        key,
+        weight,
+        tuple(weight.shape),
+        tuple(np.where(along, group.nranks, 1) * weight.shape),
+        tuple(along * group.rank * weight.shape),
+    )
+
+
+@export
+def build_sharded_state_dict(
+    state_dict: Mapping[str, Tensor], shard_rules: Mapping[str, int] | None = None, prefix: str = ""
+) -> ShardedStateDict:
+    """`shard_rules` has the axis of each tensor that the tensor-parallel group splits."""
+    from .fleet import get_hybrid_communicate_group
+
+    rules = shard_rules or {}
+    return {
+        prefix + key: shard_weight(
+            prefix + key,
+            tensor,
+            rules.get(key, -1),
+            get_hybrid_communicate_group().get_model_parallel_group()
+            if key in rules
+            else Group([world_rank()], 0),
+        )
+        for key, tensor in state_dict.items()
+    }
+
+
+def _leaves(state_dict: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+    """Each entry's path, and the dict and the key under which it lies."""
+    for key, value in state_dict.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", state_dict, key
+
+
+def _block(name: str, value: Any) -> Any:
+    is_split = isinstance(value, Tensor) and hasattr(value, "split_group")
+    return shard_weight(name, value, value.split_axis, value.split_group) if is_split else value
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, ShardedWeight):
+        whole = np.zeros(value.global_shape, value.local_tensor.dtype.np)
+        for window, part in gathered_objects(
+            (value.window(), np.asarray(value.local_tensor._array())), _get_global_group()
+        ):
+            whole[window] = part
+        return whole
+    array = value._array()
+    return array if isinstance(array, jax.Array) and len(array.devices()) > 1 else np.asarray(array)
+
+
+def _refuse(function: str, **options: Any) -> None:
+    for name, value in options.items():
+        if value:
+            raise unsupported(
+                f"{function}({name}=...)", "Orbax writes one checkpoint from every rank"
+            )
+
+
+@export
+def save_state_dict(
+    state_dict: Mapping[str, Any],
+    path: str,
+    process_group: Any = None,
+    coordinator_rank: int = 0,
+    unique_id: int | None = None,
+    async_save: bool = False,
+    safetensors: bool = False,
+    save_replicas: bool = False,
+) -> None:
+    """Write a checkpoint to the folder. The one before stays until this one is whole.
+
+    Those that are saved with a `unique_id` are all kept.
+    """
+    import orbax.checkpoint as ocp
+
+    _refuse(
+        "save_state_dict",
+        process_group=process_group,
+        coordinator_rank=coordinator_rank,
+        safetensors=safetensors,
+        save_replicas=save_replicas,
+    )
+    values = {name: _block(name, holder[key]) for name, holder, key in _leaves(state_dict)}
+    arrays = {
+        name: _whole(value)
+        for name, value in values.items()
+        if isinstance(value, Tensor | ShardedWeight)
+    }
+    plain = {name: value for name, value in values.items() if name not in arrays}
+    with (
+        jax.enable_x64(True),
+        ocp.CheckpointManager(
+            Path(path).resolve(),
+            options=ocp.CheckpointManagerOptions(
+                max_to_keep=1 if unique_id is None else None, enable_async_checkpointing=False
+            ),
+        ) as manager,
+    ):
+        step = max(manager.all_steps(), default=-1) + 1 if unique_id is None else unique_id
+        manager.save(
+            step,
+            args=ocp.args.Composite(
+                arrays=ocp.args.PyTreeSave(arrays),
+                plain=ocp.args.JsonSave({"names": list(arrays), "values": plain}),
+            ),
+            force=True,
+        )
+
+
+def _read(
+    path: str, unique_id: int | None, shardings: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """The entries that `shardings` names, or all. One without a sharding comes as NumPy data."""
+    import orbax.checkpoint as ocp
+
+    require(os.path.isdir(path), f"there is no checkpoint folder {path}", FileNotFoundError)
+    with jax.enable_x64(True), ocp.CheckpointManager(Path(path).resolve()) as manager:
+        step = manager.latest_step() if unique_id is None else unique_id
+        require(
+            step in manager.all_steps(),
+            f"{path} has no checkpoint of paddle_jax{'' if step is None else f' numbered {step}'}",
+            FileNotFoundError,
+        )
+        plain = manager.restore(step, args=ocp.args.Composite(plain=ocp.args.JsonRestore()))[
+            "plain"
+        ]
+        wanted = {
+            name: ocp.ArrayRestoreArgs(sharding=sharding)
+            if (sharding := (shardings or {}).get(name))
+            else ocp.RestoreArgs(restore_type=np.ndarray)
+            for name in plain["names"]
+        }
+        return {
+            **manager.restore(
+                step, args=ocp.args.Composite(arrays=ocp.args.PyTreeRestore(restore_args=wanted))
+            )["arrays"],
+            **plain["values"],
+        }
+
+
+@export
+def load_state_dict(
+    state_dict: Mapping[str, Any],
+    path: str,
+    process_group: Any = None,
+    coordinator_rank: int = 0,
+    unique_id: int | None = None,
+    offload: bool = False,
+    mw_name_compatibility: bool = True,
+    aoa_config: Any = None,
+    safetensors: bool = False,
+    worker_groups: Any = None,
+    comm_method: str = "broadcast",
+) -> None:
+    """Fill the tensors, each in the layout that it has. If one does not fit, none changes."""
+    _refuse(
+        "load_state_dict",
+        process_group=process_group,
+        aoa_config=aoa_config,
+        safetensors=safetensors,
+        worker_groups=worker_groups,
+    )
+    entries = list(_leaves(state_dict))
+    targets = {name: _block(name, holder[key]) for name, holder, key in entries}
+    saved = _read(
+        path,
+        unique_id,
+        {
+            name: each._array().sharding
+            for name, each in targets.items()
+            if isinstance(each, Tensor) and each.is_dist()
+        },
+    )
+    require(
+        targets.keys() <= saved.keys(),
+        f"the checkpoint lacks {sorted(targets.keys() - saved.keys())}",
+        KeyError,
+    )
+    for name, target in targets.items():
+        shape = getattr(target, "global_shape", getattr(target, "shape", None))
+        require(
+            shape is None or tuple(shape) == saved[name].shape,
+            f"{name} has shape {shape}, but the checkpoint's has {np.shape(saved[name])}",
+        )
+    for name, holder, key in entries:
+        target, value = targets[name], saved[name]
+        if isinstance(target, ShardedWeight):
+            target, value = target.local_tensor, value[target.window()]
+        if isinstance(target, Tensor):
+            set_state(
+                target,
+                wrap(value if isinstance(value, jax.Array) else on_device(value)).astype(
+                    target.dtype
+                ),
+            )
+        else:
+            holder[key] = value
+
+
+@export
+def load_merged_state_dict(
+    path: str,
+    prefix: str | None = None,
+    unique_id: int | None = None,
+    offload: bool = False,
+    aoa_config: Any = None,
+    safetensors: bool = False,
+) -> dict[str, Any]:
+    """Every entry whose name starts with `prefix`, whole."""
+    _refuse("load_merged_state_dict", aoa_config=aoa_config, safetensors=safetensors)
+    return {
+        name: wrap(on_device(value)) if isinstance(value, np.ndarray) else value
+        for name, value in _read(path, unique_id).items()
+        if name.startswith(prefix or "")
+    }

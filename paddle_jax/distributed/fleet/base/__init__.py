@@ -1,0 +1,3 @@
+"""How a job's ranks are arranged."""
+
+from . import topology

@@ -1,0 +1,3 @@
+"""Layers whose weights are split among processes."""
+
+from . import mpu

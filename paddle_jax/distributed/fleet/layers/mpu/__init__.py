@@ -1,0 +1,4 @@
+"""Tensor parallelism."""
+
+from . import mp_ops
+from .layers import *

@@ -1,0 +1,108 @@
+"""Collectives with gradients, for a result that every rank of the group goes on to use alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..... import tensor as ops
+from ....._core.args import Name, one_of
+from ....._core.errors import require
+from ....._core.tensor import Tensor
+from .....autograd import PyLayer
+from ....communication.group import _get_global_group
+from ....communication.primitives import gathered, reduced
+
+
+class _Exchange(PyLayer):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, forth: Any, back: Any, group: Any) -> Tensor:
+        ctx.back, ctx.group = back, group
+        return forth(x, group)  # type: ignore[no-any-return]
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        return ctx.back(gradient, ctx.group)  # type: ignore[no-any-return]
+
+
+def exchange(x: Tensor, group: Any, forth: Any, back: Any) -> Tensor:
+    group = group or _get_global_group()
+    return x if group.nranks == 1 else _Exchange.apply(x, forth, back, group)
+
+
+def copied(x: Tensor, group: Any) -> Tensor:
+    return x.clone()
+
+
+def summed(x: Tensor, group: Any) -> Tensor:
+    return reduced([x], group)[0]
+
+
+def joined(x: Tensor, group: Any, axis: int = -1) -> Tensor:
+    return ops.concat(gathered(x, group).unbind(), axis)
+
+
+def own_part(x: Tensor, group: Any, axis: int = -1) -> Tensor:
+    return x.split(group.nranks, axis)[group.rank]  # type: ignore[no-any-return]
+
+
+def _c_identity(tensor: Tensor, group: Any = None, skip_c_identity_dynamic: bool = False) -> Tensor:
+    return exchange(tensor, group, copied, summed)
+
+
+def _mp_allreduce(
+    tensor: Tensor,
+    op: int = 0,
+    group: Any = None,
+    use_calc_stream: bool = True,
+    use_model_parallel: bool = True,
+) -> Tensor:
+    require(op == 0, "only the sum has a gradient")
+    return exchange(tensor, group, summed, copied)
+
+
+def _c_concat(tensor: Tensor, group: Any = None) -> Tensor:
+    return exchange(tensor, group, joined, own_part)
+
+
+def _c_split(tensor: Tensor, group: Any = None) -> Tensor:
+    return exchange(tensor, group, own_part, joined)
+
+
+def split(
+    x: Tensor,
+    size: Sequence[int],
+    operation: str,
+    axis: int = 0,
+    num_partitions: int = 1,
+    gather_out: bool = True,
+    weight_attr: Any = None,
+    bias_attr: Any = None,
+    name: Name = None,
+) -> Tensor:
+    """A new linear map or embedding, split among all the ranks, applied to `x`."""
+    from . import layers
+
+    group = _get_global_group()
+    require(
+        num_partitions == group.nranks,
+        f"num_partitions must be the number of ranks, {group.nranks}",
+        AssertionError,
+    )
+    layer: Any
+    if one_of(operation, ("linear", "embedding"), "operation") == "embedding":
+        layer = layers.VocabParallelEmbedding(size[0], size[1], weight_attr, group)
+    elif axis == 0:
+        layer = layers.RowParallelLinear(
+            size[0],
+            size[1],
+            weight_attr,
+            bias_attr is not False,
+            x.shape[-1] != size[0],
+            mp_group=group,
+        )
+    else:
+        layer = layers.ColumnParallelLinear(
+            size[0], size[1], weight_attr, bias_attr is not False, gather_out, mp_group=group
+        )
+    return layer(x)  # type: ignore[no-any-return]

@@ -1,0 +1,97 @@
+"""Trading time for memory: activations are computed again in the backward pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from jax import Array, lax
+
+from ...._core.dispatch import kernel
+from ...._core.edge import Edge
+from ...._core.errors import unsupported
+from ...._core.generator import default_generator
+from ...._core.node import Node
+from ...._core.op import Mask
+from ...._core.state import in_dynamic_mode, state, tracking
+from ...._core.tape import run_backward
+from ...._core.tensor import Tensor, wrap
+from ...._core.writes import snapshot
+from ....jit.recording import flatten, unflatten
+
+
+@kernel(differentiable=False)
+def _not_before(*arrays: Array) -> tuple[Array, ...]:
+    # A compiled step would otherwise merge the two computations, and keep the activations.
+    return lax.optimization_barrier(arrays)  # type: ignore[no-any-return]
+
+
+class _Recomputed(Node):
+    name = "recompute"
+
+    def __init__(
+        self, run: Callable[[Sequence[Tensor]], list[Any]], inputs: Sequence[Tensor]
+    ) -> None:
+        super().__init__([each._live for each in inputs])
+        self.run, self.inputs = run, list(map(snapshot, inputs))
+        self.fused = state.mode is not None
+
+    def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
+        values = _not_before(*self.inputs, *grads.values())
+        inputs = [
+            wrap(each._current(), Edge() if want else None)
+            for each, want in zip(values, wanted, strict=False)
+        ]
+        with tracking(True):
+            outputs = self.run(inputs)
+        run_backward([outputs[index] for index in grads], values[len(inputs) :])
+        return [each.grad for each, want in zip(inputs, wanted, strict=True) if want]
+
+    def release(self) -> None:
+        super().release()
+        self.inputs = []
+
+
+def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """`function(*args, **kwargs)`, keeping only its inputs for `backward()`.
+
+    It draws the same random numbers the second time, unless `preserve_rng_state=False`.
+    """
+    preserve = kwargs.pop("preserve_rng_state", True)
+    kwargs.pop("use_reentrant", None)
+    if kwargs.pop("offload_indices", None):
+        raise unsupported("recompute(offload_indices=...)", "inputs stay on their device")
+    leaves, structure = flatten((args, kwargs))
+    inputs = [each for each in leaves if isinstance(each, Tensor)]
+    if not (state.grad_enabled and in_dynamic_mode() and inputs):
+        return function(*args, **kwargs)
+    random_state, autocast = default_generator.get_state(), state.autocast
+    arguments = [None if isinstance(each, Tensor) else [each] for each in leaves]
+
+    def again(tensors: Sequence[Tensor]) -> list[Any]:
+        given = iter(tensors)
+        args, kwargs = unflatten(
+            structure, (next(given) if each is None else each[0] for each in arguments)
+        )
+        now, casting, state.autocast = default_generator.get_state(), state.autocast, autocast
+        if preserve:
+            default_generator.set_state(random_state)
+        try:
+            return flatten(function(*args, **kwargs))[0]
+        finally:
+            state.autocast = casting
+            if preserve:
+                default_generator.set_state(now)
+
+    node = _Recomputed(again, inputs)
+    with tracking(False):
+        outputs, returned = flatten(function(*args, **kwargs))
+    return unflatten(
+        returned,
+        (
+            wrap(each._current(), Edge(node, index))
+            if isinstance(each, Tensor) and each.dtype.is_inexact
+            else each
+            for index, each in enumerate(outputs)
+        ),
+    )
