@@ -38,7 +38,7 @@ class Tally:
 tallies: dict[Site, Tally] = collections.defaultdict(Tally)
 
 
-def site() -> Site:
+def running_line() -> Site:
     """The innermost line of the user's code that is running."""
     frame: Any = sys._getframe(1)
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_LIBRARIES):

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import site
 import sys
 import threading
 import weakref
@@ -16,7 +15,7 @@ from typing import Any
 
 import jax.numpy as jnp
 
-from .compilations import WARN_AFTER, tallies, warn_once
+from .compilations import WARN_AFTER, running_line, tallies, warn_once
 from .faults import Checked, collect_faults, forward_faults
 from .op import Op
 from .replay import Step, replay
@@ -42,7 +41,7 @@ class Pending(Symbol):
 
     def force(self) -> Any:
         if (recorder := self.recorder) is not None:
-            tallies[site()].breaks += not recorder.step_ended
+            tallies[running_line()].breaks += not recorder.step_ended
             recorder.flush()
         if self.error is not None:
             raise self.error.with_traceback(None)
@@ -227,7 +226,7 @@ _known: collections.OrderedDict[Any, list[Any]] = collections.OrderedDict()
 
 def _chosen(key: Any) -> Op | None:
     """The recording's executable; None if it should run op by op, as it may never come again."""
-    where = site()
+    where = running_line()
     tally = tallies[where]
     entry = _known.pop(key, None) or [0, None]
     _known[key] = entry

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import site
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from . import tiering
-from .compilations import tallies
+from .compilations import running_line, tallies
 from .errors import invalid_argument, is_own
 from .faults import Checked, collect_faults, forward_faults, is_collecting
 from .place import current, current_place
@@ -96,7 +95,7 @@ class Op:
     def _note_new_shape(self) -> None:
         if self.composite or state.mode is not None:  # A mode only asks for the output's shape.
             return
-        tallies[site()].ops += not watch.launches > 0
+        tallies[running_line()].ops += not watch.launches > 0
         family = self.kernel or self
         family.shapes += 1
         if (

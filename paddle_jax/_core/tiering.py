@@ -36,11 +36,7 @@ class _Interpreted:
 
 
 def _prepare(op: Any, values: Sequence[Any]) -> _Interpreted:
-    if (
-        op.donated
-        or op.composite
-        or any(isinstance(each, jax.Array) and len(each.devices()) > 1 for each in values)
-    ):
+    if op.donated or op.composite:
         return _Interpreted(None)
     traced = op.compiled.trace(*values)
     return _Interpreted(evaluator(traced.jaxpr), traced.out_tree)

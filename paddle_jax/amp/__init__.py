@@ -6,6 +6,6 @@ from .decoration import *
 from .grad_scaler import *
 
 export_submodules(__name__)
-autocast = amp_guard = auto_cast
+amp_guard = auto_cast
 amp_decorate, AmpScaler = decorate, GradScaler
 __getattr__ = lazy_attributes(__name__)

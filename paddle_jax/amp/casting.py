@@ -209,3 +209,14 @@ def is_float16_supported(device: Any = None) -> bool:
 @export
 def is_bfloat16_supported(device: Any = None) -> bool:
     return is_float16_supported(device)
+
+
+@export
+def autocast(
+    device_type: str | None,
+    dtype: DTypeLike = "float16",
+    enabled: bool = True,
+    cache_enabled: bool = True,
+) -> Any:
+    """`auto_cast`, in PyTorch's spelling."""
+    return auto_cast(enabled, dtype=dtype)

@@ -125,6 +125,8 @@ def save(obj: Any, path: Location, protocol: int = 4, **configs: Any) -> None:
         f"protocol must be 2, 3 or 4, got {protocol!r}",
         ValueError,
     )
+    if hasattr(obj, "recursive_sequence_lengths"):  # A variable of a Scope.
+        obj = wrap(obj.array)
     with _writing(path) as file:
         if configs.get("safetensors"):
             require(

@@ -18,8 +18,8 @@ from .._core.errors import require
 from .._core.namespace import export
 from .._core.state import tracking
 from .._core.tensor import Tensor
-from ..static.input import InputSpec
 from ..jit.recording import flatten
+from ..static.input import InputSpec
 
 
 class _Call(NamedTuple):
@@ -57,9 +57,7 @@ def _calls(net: Any, inputs: Any) -> list[_Call]:
                     ).remove
                 )
         with deferring(), tracking(False):
-            net(**inputs) if isinstance(inputs, dict) else net(*inputs) if isinstance(
-                inputs, list | tuple
-            ) else net(inputs)
+            net(*inputs)
     return calls
 
 
@@ -103,7 +101,9 @@ def summary(
         ["Layer (type)", "Input Shape", "Output Shape", "Param #"],
         [
             each.row()
-            for each in _calls(net, _sample_inputs(input_size, dtypes) if input is None else input)
+            for each in _calls(
+                net, _sample_inputs(input_size, dtypes) if input is None else [input]
+            )
         ],
     )
     total, trainable = (

@@ -7,7 +7,6 @@ import copy
 import functools
 import inspect
 import logging
-import site
 import sys
 import types
 import warnings
@@ -17,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .. import nn
-from .._core.compilations import WARN_AFTER, tallies, warn_once
+from .._core.compilations import WARN_AFTER, running_line, tallies, warn_once
 from .._core.convert import from_host
 from .._core.deferred import deferring
 from .._core.errors import require, unsupported
@@ -94,10 +93,10 @@ class StaticFunction:
         graph = next((each for each in graphs if each.is_current()), None)
         if graph is None:
             self._check(args)
-            tallies[site()].graphs += 1
+            tallies[running_line()].graphs += 1
             if len(self._graphs) > 2 * WARN_AFTER:
                 warn_once(
-                    site(),
+                    running_line(),
                     f"its arguments keep changing, now to {key[1]!r:.200}",
                     "Pad inputs to a few shapes, and pass changing numbers as tensors.",
                 )

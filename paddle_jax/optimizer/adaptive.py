@@ -40,8 +40,16 @@ class _WithMoments(Optimizer):
         return (
             Slot("moment1", 0, None, dtype),
             Slot("moment2", 0, None, dtype),
-            Slot("beta1_pow_acc", float(self._beta1), [1], dtype),
-            Slot("beta2_pow_acc", float(self._beta2), [1], dtype),
+            # Paddle starts the powers from the default rates when those are tensors.
+            Slot(
+                "beta1_pow_acc", 0.9 if isinstance(self._beta1, Tensor) else self._beta1, [1], dtype
+            ),
+            Slot(
+                "beta2_pow_acc",
+                0.999 if isinstance(self._beta2, Tensor) else self._beta2,
+                [1],
+                dtype,
+            ),
         )
 
 

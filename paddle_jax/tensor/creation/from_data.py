@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, declared
+from ..._core.api import api
 from ..._core.args import Name, check_same_dtype
 from ..._core.basics import cast_to, moved
 from ..._core.convert import from_host
@@ -32,6 +32,7 @@ from ..._core.dtype import (
     uint8,
 )
 from ..._core.errors import require
+from ..._core.namespace import export
 from ..._core.place import PlaceLike, as_place
 from ..._core.promotion import wider
 from ..._core.state import in_dynamic_mode, state, tracking
@@ -223,7 +224,12 @@ def _typed_constructor(name: str, dtype: DType) -> Callable[..., Tensor]:
             **kwargs,
         )
 
-    return declared(construct, name, __name__, f"A {dtype.label} tensor, from data or from sizes.")
+    members = {
+        "__new__": lambda cls, *args, **kwargs: construct(*args, **kwargs),
+        "__module__": __name__,
+        "__doc__": f"A {dtype.label} tensor, from data or from sizes.",
+    }
+    return export(type(name, (), members))
 
 
 BFloat16Tensor = _typed_constructor("BFloat16Tensor", bfloat16)

@@ -27,7 +27,12 @@ def _special(name: str, function: Callable[[Array], Array], doc: str, **options:
     return unary(name, at_full_precision, doc, kinds="buif", module=__name__, **options)
 
 
-digamma = _special("digamma", jsp.digamma, "The derivative of `lgamma`.", saves="inputs")
+digamma = _special(
+    "digamma",
+    lambda x: jnp.where(x == 0, -jnp.copysign(jnp.inf, x), jsp.digamma(x)),
+    "The derivative of `lgamma`.",
+    saves="inputs",
+)
 erf = _special("erf", jsp.erf, "The error function.", saves="inputs")
 erfinv = _special("erfinv", jsp.erfinv, "The inverse of `erf`.", saves="output")
 gammaln = _special("gammaln", jsp.gammaln, "log |Gamma(x)|.", saves="inputs")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
@@ -18,6 +17,7 @@ from ...._core.dispatch import kernel
 from ...._core.errors import require
 from ...._core.faults import fault
 from ...._core.tensor import Tensor
+from ..activation import log_softmax
 from .reduction import reduced
 
 _IMPOSSIBLE = -1e30
@@ -89,10 +89,9 @@ def ctc_loss(
 
 @kernel(residuals=True)
 def _rnnt(
-    logits: Array, labels: Array, frames: Array, lengths: Array, *, blank: int, fastemit: float
+    scores: Array, labels: Array, frames: Array, lengths: Array, *, blank: int, fastemit: float
 ) -> Array:
-    batch, _, states, _ = logits.shape
-    scores = jax.nn.log_softmax(logits)
+    batch, _, states, _ = scores.shape
     stay = scores[..., blank]
     emit = _gradient_scaled(
         jnp.take_along_axis(scores[:, :, :-1], labels[:, None, : states - 1, None], 3, mode="clip")[
@@ -106,7 +105,7 @@ def _rnnt(
         left = lax.cumlogsumexp(arrived - now[0], 1) + now[0] + now[1]
         return left, left
 
-    start = jnp.full((batch, states), _IMPOSSIBLE, logits.dtype).at[:, 0].set(0)
+    start = jnp.full((batch, states), _IMPOSSIBLE, scores.dtype).at[:, 0].set(0)
     totals = lax.scan(frame, start, (emitted.swapaxes(0, 1), stay.swapaxes(0, 1)))[1]
     return -totals[frames - 1, jnp.arange(batch), lengths]
 
@@ -122,7 +121,11 @@ def rnnt_loss(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
-    """The transducer loss, of scores that are [batch, time, labels + 1, classes]."""
+    """The transducer loss, of scores that are [batch, time, labels + 1, classes].
+
+    As in Paddle, they are log-probabilities on a CPU, and logits elsewhere.
+    """
+    input = input if input.place.is_cpu_place() else log_softmax(input)
     require(input.ndim == 4, f"rnnt_loss takes 4-D scores, got shape {input.shape}")
     return reduced(
         _rnnt(input, label, input_lengths, label_lengths, blank=blank, fastemit=fastemit_lambda),
