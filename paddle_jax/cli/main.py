@@ -22,6 +22,7 @@ from .._core.place import DEVICE_VARIABLE, set_current_place
 from .._core.ranks import failing_at_once
 from . import compile_cache
 from .alias import install
+from .allocator import reuse_memory
 
 _PACKAGE = str(Path(__file__).parent.parent)
 
@@ -76,6 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("give a script, -m MODULE or -c CODE")
     if not (options.module or options.code or Path(program[0]).exists()):
         parser.error(f"cannot open {program[0]}: no such file")
+    reuse_memory()
     if options.device:
         try:
             choose_device(options.device)

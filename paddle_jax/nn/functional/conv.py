@@ -16,7 +16,7 @@ from ..._core.errors import require
 from ..._core.spec import Spec
 from ..._core.tensor import Tensor
 from ...tensor.linalg.products import check_factors
-from .conv_lowering import Geometry, convolve, plain
+from .conv_lowering import Geometry, convolve
 from .layout import (
     Pads,
     as_padding,
@@ -66,7 +66,7 @@ def conv_kernel(
     if 0 in x.shape or 0 in w.shape:
         return _finished(jnp.zeros((x.shape[0], *counts, w.shape[0]), x.dtype), bias, last)
     return _finished(
-        convolve(x, jnp.moveaxis(w, (0, 1), (-1, -2)), Geometry(strides, pads, dilations, groups)),
+        convolve(x, w, Geometry(strides, pads, dilations, groups)),
         bias,
         last,
     )
@@ -158,13 +158,13 @@ def conv_transpose_kernel(
             last,
         )
     w = jnp.flip(w, range(2, w.ndim)).reshape(groups, -1, *w.shape[1:])
-    w = jnp.moveaxis(w, (1, 0, 2), (-3, -2, -1)).reshape(*window, w.shape[1], -1)
+    w = w.swapaxes(1, 2).reshape(-1, w.shape[1], *window)
     pads = tuple(
         (span - low, span - high + more)
         for span, (low, high), more in zip(reach, pads, extra, strict=True)
     )
     return _finished(
-        plain(x, w, Geometry((1,) * len(window), pads, dilations, groups), strides), bias, last
+        convolve(x, w, Geometry((1,) * len(window), pads, dilations, groups, strides)), bias, last
     )
 
 

@@ -6,8 +6,10 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
@@ -114,8 +116,33 @@ def at_positions(x: Array, positions: Array) -> Array:
     """Elements of a channels-last array, by their flat spatial positions."""
     flat = (x.shape[0], math.prod(positions.shape[1:-1]), x.shape[-1])
     return jnp.take_along_axis(
-        x.reshape(x.shape[0], math.prod(x.shape[1:-1]), x.shape[-1]), positions.reshape(flat), 1
+        x.reshape(x.shape[0], math.prod(x.shape[1:-1]), x.shape[-1]),
+        positions.reshape(flat),
+        1,
+        mode="clip",
     ).reshape(positions.shape)
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(1,))
+def _maxima(x: Array, geometry: Any) -> Array:
+    return functools.reduce(jnp.maximum, taps(x, *geometry, _lowest(x.dtype)))
+
+
+@_maxima.defjvp
+def _maxima_jvp(
+    geometry: Any, primals: tuple[Array], tangents: tuple[Array]
+) -> tuple[Array, Array]:
+    """The first of equal elements takes the whole gradient, through one gather."""
+    [x], y = primals, _maxima(*primals, geometry)
+    positions = jnp.arange(math.prod(x.shape[1:-1]), dtype=np.int32).reshape(1, *x.shape[1:-1], 1)
+    chosen = jnp.zeros(y.shape, np.int32)
+    for each, position in zip(
+        taps(x, *geometry, _lowest(x.dtype))[::-1],
+        taps(positions, *geometry, -1)[::-1],
+        strict=True,
+    ):
+        chosen = jnp.where(((each == y) | (each != each)) & (position >= 0), position, chosen)
+    return y, at_positions(tangents[0], chosen)
 
 
 @kernel(name="max_pool")
@@ -147,14 +174,7 @@ def max_pool_kernel(
         return from_last(at_positions(x, chosen), last), from_last(chosen, last)
     if math.prod(window) > MOST_TAPS or 0 in x.shape:
         return from_last(lax.reduce_window(x, _lowest(x.dtype), lax.max, *geometry), last)
-    # Unlike `maximum`, this sends the whole gradient to the first of equal elements.
-    return from_last(
-        functools.reduce(
-            lambda best, each: jnp.where((each > best) | (each != each), each, best),
-            taps(x, window, strides, pads, ones, _lowest(x.dtype)),
-        ),
-        last,
-    )
+    return from_last(_maxima(x, (window, strides, pads, ones)), last)
 
 
 def _geometry(

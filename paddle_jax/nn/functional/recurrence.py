@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
@@ -53,6 +55,31 @@ def cell_kernel(
     return _advance(mode, _projected(x, w_ih, b_ih), states, w_hh.T, b_hh, w_ho)
 
 
+def _plain_scan(
+    mode: str, reverse: bool, projected: Array, states: States, recurrent: Array
+) -> tuple[States, Array]:
+    def step(states: States, now: Array) -> tuple[States, Array]:
+        new = _advance(mode, now, states, recurrent, None, None)
+        return new, new[0]
+
+    return lax.scan(step, states, projected, reverse=reverse)
+
+
+_scan = jax.custom_jvp(_plain_scan, nondiff_argnums=(0, 1))
+
+
+@_scan.defjvp
+def _scan_jvp(mode: str, reverse: bool, primals: Any, tangents: Any) -> Any:
+    """The weight's share enters outside the loop, so its gradient is one matrix product."""
+    projected, states, recurrent = primals
+    result, linear = jax.linearize(
+        lambda *given: _plain_scan(mode, reverse, *given, recurrent), projected, states
+    )
+    first = states[0][None]
+    earlier = jnp.concatenate([result[1][1:], first] if reverse else [first, result[1][:-1]])
+    return result, linear(tangents[0] + product(earlier, tangents[2]), tangents[1])
+
+
 @kernel(name="rnn", residuals=True)
 def scan_kernel(
     x: Array,
@@ -81,10 +108,11 @@ def scan_kernel(
             now[1], new[0], 0
         ) if zero_padding else new[0]
 
-    last, outputs = lax.scan(
-        step,
-        tuple(each.astype(x.dtype) for each in states),
-        (_projected(x, w_ih, b_ih), active),
-        reverse=reverse,
-    )
+    first, projected = tuple(each.astype(x.dtype) for each in states), _projected(x, w_ih, b_ih)
+    if mode != "GRU" and lengths is None and w_ho is None and x.shape[0] != 0:
+        last, outputs = _scan(
+            mode, reverse, projected if b_hh is None else projected + b_hh, first, recurrent
+        )
+    else:
+        last, outputs = lax.scan(step, first, (projected, active), reverse=reverse)
     return outputs if time_major else outputs.swapaxes(0, 1), *last

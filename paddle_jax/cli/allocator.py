@@ -1,0 +1,20 @@
+"""Keeping freed memory in the process, for XLA's next step."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import platform
+
+_TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
+
+
+def reuse_memory() -> None:
+    """XLA's CPU backend frees its working memory after every step, and glibc returns large blocks
+    to the system. Faulting them in again takes up to a third of a training step.
+    """
+    if platform.libc_ver()[0] == "glibc" and not any(
+        name.startswith("MALLOC_") for name in os.environ
+    ):
+        for setting, value in {_ARENA_MAX: 1, _MMAP_MAX: 0, _TRIM_THRESHOLD: 2**31 - 1}.items():
+            ctypes.CDLL(None).mallopt(setting, value)
