@@ -9,7 +9,11 @@ import contextlib
 import dataclasses
 import importlib
 import importlib.util
+import os
+import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import jax
 import numpy as np
@@ -255,3 +259,33 @@ def compiles_nothing():
     before = len(_compilations)
     yield
     assert len(_compilations) == before, f"{len(_compilations) - before} compilations"
+
+
+ROOT = Path(__file__).parent.parent
+
+
+def run_python(*arguments, cwd=None, check=True, **variables):
+    """Run Python in a process of its own, and return that."""
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert not (check and done.returncode), done.stdout + done.stderr
+    return done
+
+
+def run_on_jax(*arguments, **options):
+    return run_python("-m", "paddle_jax", "--no-compile-cache", *arguments, **options)
+
+
+def each_of(names, code, **given):
+    """A case for each name, which stands for {0} in the code and in the expected value."""
+    expect = given.pop("expect", None)
+    return [
+        case(code.format(name), expect=expect and expect.format(name), **given)
+        for name in names.split()
+    ]

@@ -1,0 +1,148 @@
+import contextlib
+import json
+
+import chex
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+import scipy
+from harness import compiles_nothing, floats, ints
+from hypothesis import given
+from hypothesis import strategies as st
+from jax import lax
+
+import paddle_jax as paddle
+from paddle_jax import nn
+from paddle_jax._core import deferred, numpy_backend, tiering
+from paddle_jax.nn import functional as F
+
+
+def test_a_fault_in_a_compiled_step_undoes_its_update():
+    layer = nn.Linear(2, 3)
+    optimizer, before = paddle.optimizer.Adam(parameters=layer.parameters()), layer.weight.numpy()
+
+    @paddle.jit.to_static
+    def step(label):
+        F.cross_entropy(layer(paddle.ones([1, 2])), label).backward()
+        optimizer.step()
+
+    with pytest.raises((ValueError, IndexError), match="7"):
+        step(paddle.to_tensor([7]))
+    np.testing.assert_array_equal(layer.weight, before)
+
+
+def test_a_fused_loop_is_one_executable_a_step_even_if_nothing_is_read():
+    weights = []
+    for mode in (contextlib.nullcontext, paddle.jit.fuse):
+        paddle.seed(0)
+        layer = nn.Linear(2, 1)
+        optimizer = paddle.optimizer.SGD(0.1, layer.parameters())
+        with mode():
+            for count in range(8):
+                with compiles_nothing() if count > 2 else contextlib.nullcontext():
+                    layer(paddle.ones([3, 2])).square().mean().backward()
+                    optimizer.step()
+                    optimizer.clear_grad()
+        weights.append(layer.weight.numpy())
+    np.testing.assert_allclose(*weights, rtol=1e-5)
+
+
+def test_pending_work_is_bounded(monkeypatch):
+    monkeypatch.setattr(deferred, "MOST_PENDING_OPS", 10)
+    with paddle.jit.fuse():
+        x = first = paddle.zeros([]) + 1
+        for _ in range(30):
+            x = x + 1
+        assert first._value.recorder is None
+    assert x.item() == 31
+
+
+def test_graphs_that_never_repeat_warn_once_and_stop_compiling():
+    def grow(x, times):
+        for _ in range(times):
+            x = x + 1.0
+        return x
+
+    compiled, x = paddle.jit.to_static(grow), paddle.zeros([2]) + 0.0
+    with pytest.warns(
+        RuntimeWarning, match="keeps compiling, because its graph went from"
+    ) as caught:
+        for times in range(1, 20):
+            with compiles_nothing() if times > 12 else contextlib.nullcontext():
+                assert compiled(x, times).tolist() == [times, times]
+    assert len(caught) == 1
+    assert "compiled(x, times)" in paddle.jit.report()
+
+
+def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
+    monkeypatch.setattr("paddle_jax._core.op.SHAPES_BEFORE_CHURN", tiering.SHAPES_BEFORE_CHURN)
+    layer = nn.Linear(4, 5)
+    for size in range(2, 60):
+        x, labels = floats(60, 4, dtype="float32"), ints(60)
+        with compiles_nothing() if size > 50 else contextlib.nullcontext():
+            logits = layer(paddle.to_tensor(x[:size]))
+            chosen = paddle.to_tensor(np.arange(size) > 0)
+            loss = F.cross_entropy(logits[chosen], paddle.to_tensor(labels[1:size]))
+            [gradient] = paddle.grad(loss, layer.bias)
+        shares = scipy.special.softmax(logits.numpy()[1:], 1)
+        np.testing.assert_allclose(
+            gradient, (shares - np.eye(5)[labels[1:size]]).mean(0), atol=1e-5
+        )
+    assert tiering.watch.launches > 0
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x[jnp.array([2, -1, 9]), 1:],
+        lambda x: x.at[jnp.array([0, 9, 0])].get(mode="fill", fill_value=1),
+        lambda x: jnp.take_along_axis(x, jnp.argmax(x, 1, keepdims=True), 1),
+        lambda x: jax.nn.softmax(jnp.einsum("ijk,ilk->ijl", x, x)),
+        lambda x: lax.pad(x, 1.0, [(1, -1, 1), (0, 0, 0), (-1, 2, 0)])[::-1, ::2],
+        lambda x: lax.dynamic_update_slice(x, jnp.concatenate([x[:1, :1]] * 2), (5, 1, 0)),
+        lambda x: jax.nn.gelu(x, False) / lax.rsqrt(1 + x**2),
+    ],
+)
+def test_numpy_evaluates_as_xla_does(function):
+    def with_gradient(x):
+        return [function(x), jax.grad(lambda x: jnp.sin(function(x)).sum())(x)]
+
+    x = floats(3, 4, 2, dtype="float32")
+    chex.assert_trees_all_close(
+        numpy_backend.evaluator(jax.make_jaxpr(with_gradient)(x))(x), with_gradient(x), atol=1e-5
+    )
+
+
+def collatz_steps(n):
+    count = paddle.zeros([], "int64")
+    while True:
+        if n == 1 or count > 200:
+            break
+        n = n // 2 if n % 2 == 0 else 3 * n + 1
+        count += 1
+    return count
+
+
+WHOLE = paddle.jit.to_static(collatz_steps, full_graph=True)
+
+
+@given(st.integers(1, 30))
+def test_a_whole_graph_converts_control_flow(start):
+    assert WHOLE(paddle.to_tensor(start)).item() == collatz_steps(paddle.to_tensor(start)).item()
+    assert WHOLE.get_traced_count() == 1
+
+
+def test_a_whole_graph_points_at_a_line_that_needs_a_value():
+    with pytest.raises(TypeError, match=r"x\.numpy\(\)"):
+        paddle.jit.to_static(lambda x: x.numpy(), full_graph=True)(paddle.ones([1]))
+
+
+def test_the_profile_has_layer_names(tmp_path):
+    layer = nn.Linear(2, 2)
+    with paddle.profiler.Profiler(on_trace_ready=paddle.profiler.export_chrome_tracing(tmp_path)):
+        layer(paddle.ones([2]))
+    [trace] = tmp_path.iterdir()
+    assert layer.full_name() in {
+        each.get("name") for each in json.loads(trace.read_text())["traceEvents"]
+    }

@@ -1,0 +1,76 @@
+import runpy
+
+import chex
+import jax
+import numpy as np
+import pytest
+from harness import ROOT, floats, ints, run_on_jax, run_python
+
+import paddle_jax as paddle
+from paddle_jax.nn import functional as F
+
+EXAMPLES = ROOT / "examples"
+
+
+def last_number(done):
+    return float(done.stdout.split()[-1])
+
+
+@pytest.mark.parametrize(("name", "least"), [("train_digits", 0.97), ("classify_with_model", 0.85)])
+def test_classifiers_learn(name, least):
+    assert last_number(run_on_jax(EXAMPLES / f"{name}.py")) >= least
+
+
+def test_the_digits_example_is_plain_paddle(real_paddle):
+    assert last_number(run_python(EXAMPLES / "train_digits.py", "--epochs", 3)) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("train_static", 0.01), ("export_and_serve", 1e-4), ("sharded_transformer", 0.1)],
+)
+def test_errors_end_small(name, most):
+    assert last_number(run_on_jax(EXAMPLES / f"{name}.py", JAX_NUM_CPU_DEVICES="4")) <= most
+
+
+def test_the_language_model_recites():
+    assert (
+        "the quick brown fox jumps over the lazy dog"
+        in run_on_jax(EXAMPLES / "language_model.py").stdout
+    )
+
+
+def test_data_parallel(tmp_path):
+    assert (
+        last_number(
+            run_on_jax(
+                "-m",
+                "paddle.distributed.launch",
+                "--nproc_per_node",
+                2,
+                EXAMPLES / "data_parallel.py",
+                cwd=tmp_path,
+            )
+        )
+        < 0.2
+    )
+
+
+def test_the_port_has_the_same_losses_and_traces_once():
+    chex.clear_trace_counter()
+    original, ported = runpy.run_path(EXAMPLES / "port_to_jax.py")["main"](
+        compile=lambda step: jax.jit(chex.assert_max_traces(step, 1))
+    )
+    np.testing.assert_allclose(ported, original, rtol=2e-2)
+
+
+class TestPerExampleGradients(chex.TestCase):
+    @chex.variants(with_jit=True, without_jit=True)
+    def test_they_average_to_the_batch_gradient(self):
+        example = runpy.run_path(EXAMPLES / "per_example_gradients.py")
+        x, labels = floats(8, 4, dtype="float32"), ints(8, high=3)
+        grads = self.variant(example["per_example"])(example["params"], x, labels)
+        chex.assert_tree_shape_prefix(grads, (8,))
+        F.cross_entropy(example["model"](paddle.to_tensor(x)), paddle.to_tensor(labels)).backward()
+        for name, parameter in example["model"].named_parameters():
+            np.testing.assert_allclose(grads[name].mean(0), parameter.grad, atol=1e-6)
