@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+import jax
+
+from . import tensor as ops
 from ._core.errors import unsupported
 from ._core.state import in_dynamic_mode
+from ._core.writes import overwrite
 from .base.data_feeder import check_dtype, check_type, check_variable_and_dtype, convert_dtype
 from .base.framework import Variable, core, dygraph_only, in_dygraph_mode
+from .inference import Tensor
 
 __all__ = [
     "LayerHelper",
@@ -24,9 +29,33 @@ __all__ = [
 
 
 class LayerHelper:
-    """Libraries import this for Paddle's pre-3.0 graphs. Using it is refused."""
+    """Paddle's older way to add an op: make empty outputs, then name a type from the table."""
 
     def __init__(self, layer_type: str, **kwargs: Any) -> None:
-        raise unsupported(
-            f"LayerHelper({layer_type!r})", "call paddle._C_ops, which works in every mode"
-        )
+        self.layer_type, self.kwargs = layer_type, kwargs
+
+    def input_dtype(self, input_param_name: str = "input") -> Any:
+        given = self.kwargs[input_param_name]
+        return (given[0] if isinstance(given, list | tuple) else given).dtype
+
+    def create_variable_for_type_inference(self, dtype: Any, stop_gradient: bool = False) -> Tensor:
+        return ops.zeros([0], dtype)
+
+    def append_op(
+        self,
+        type: str,
+        inputs: Any = None,
+        outputs: Any = None,
+        attrs: Any = None,
+        stop_gradient: bool = False,
+    ) -> None:
+        from .operators.table import LEGACY
+
+        if type not in LEGACY:
+            raise unsupported(f"the operator {type}", "it is not in the operator table")
+        results = LEGACY[type](inputs or {}, attrs or {})
+        for name, targets in (outputs or {}).items():
+            for target, result in zip(
+                jax.tree.leaves(targets), jax.tree.leaves(results[name]), strict=False
+            ):
+                overwrite(target, result)

@@ -220,3 +220,8 @@ def autocast(
 ) -> Any:
     """`auto_cast`, in PyTorch's spelling."""
     return auto_cast(enabled, dtype=dtype)
+
+
+def amp_state() -> Any:
+    """The `auto_cast` that is in force, or None."""
+    return state.autocast

@@ -9,11 +9,11 @@ from typing import Any
 
 from .. import tensor as ops
 from .._core import names
-from .._core.block import Block
 from .._core.place import PlaceLike, current_place, set_current_place
 from .._core.state import running, state
 from .._core.tensor import Tensor
 from ..autograd import no_grad
+from ..nn.layer.layers import in_declarative_mode
 from ..static.program import Program, default_main_program
 
 __all__ = ["guard", "no_grad"]
@@ -42,12 +42,7 @@ def switch_to_static_graph(func: Callable[..., Any]) -> Callable[..., Any]:
     return in_static_mode
 
 
-def in_to_static_mode() -> bool:
-    """Whether a function is being recorded as a whole graph."""
-    return isinstance(state.mode, Block)
-
-
-in_declarative_mode = in_to_static_mode
+in_to_static_mode = in_declarative_mode
 
 
 def to_variable(

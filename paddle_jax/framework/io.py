@@ -22,6 +22,7 @@ from .._core.files import replacing
 from .._core.graph import Graph
 from .._core.op import resident
 from .._core.tensor import Tensor, wrap
+from .parameter import Parameter
 from .safe_pickle import PlainUnpickler, RefusedError
 from .tensor_records import read_record, write_record
 
@@ -158,6 +159,9 @@ def save(obj: Any, path: Location, protocol: int = 4, **configs: Any) -> None:
             _Pickler(file, protocol).dump(
                 _flat_state(obj, protocol) if _is_state_dict(obj) else obj
             )
+
+
+EagerParamBase = Parameter  # PaddleNLP looks for it here.
 
 
 def _tensor(array: np.ndarray[Any, Any], name: str | None = None) -> Any:

@@ -18,6 +18,7 @@ from ..._core import names
 from ..._core.api import accepting
 from ..._core.args import Name
 from ..._core.basics import cast_to, moved
+from ..._core.block import Block
 from ..._core.convert import as_tensor
 from ..._core.dtype import (
     DType,
@@ -398,6 +399,12 @@ class Layer(LayerTree):
 
 observers: list[Callable[[Layer], contextlib.AbstractContextManager[Any]]] = []
 """Contexts entered around every layer's `forward`; the profiler names its spans so."""
+
+
+def in_declarative_mode() -> bool:
+    """Whether a function is being recorded as a whole graph."""
+    return isinstance(state.mode, Block)
+
 
 Module = Layer
 __all__ += ["Module"]  # type: ignore[name-defined]  # noqa: F821
