@@ -104,7 +104,10 @@ class Config:
         return (self._place or current_place()).kind == "gpu"
 
     def summary(self) -> str:
-        return f"model_file: {self._files[0]}\nparams_file: {self._files[1]}\nplace: {self._place or current_place()}"
+        return (
+            f"model_file: {self._files[0]}\nparams_file: {self._files[1]}\nplace: "
+            f"{self._place or current_place()}"
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name not in _TUNING:

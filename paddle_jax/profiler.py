@@ -187,7 +187,10 @@ class Profiler:
         if not steps:
             return ""
         seconds, samples = map(sum, zip(*steps, strict=True))
-        return f" batch_cost: {seconds / len(steps):.5f} s ips: {samples / seconds:.3f} {unit or ('steps' if samples == len(steps) else 'samples')}/s"
+        return (
+            f" batch_cost: {seconds / len(steps):.5f} s ips: {samples / seconds:.3f} "
+            f"{unit or ('steps' if samples == len(steps) else 'samples')}/s"
+        )
 
     def export(self, path: str = "", format: str = "json") -> None:
         if self._folder is None or self._tracing:
@@ -218,7 +221,8 @@ class Profiler:
             for name, spans in self._spans.items()
         ]
         print(
-            f"{'name':40} {'calls':>6} {'total':>10} {'mean':>10} {'max':>10} {'min':>10} ({time_unit})"
+            f"{'name':40} {'calls':>6} {'total':>10} {'mean':>10} {'max':>10} {'min':>10} "
+            f"({time_unit})"
         )
         for name, calls, times in sorted(rows, key=lambda row: -row[2][sorted_by.value]):
             print(f"{name:40} {calls:6}", *(f"{each:10.3f}" for each in times))

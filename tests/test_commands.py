@@ -15,7 +15,8 @@ from paddle_jax.cli.main import main
 def test_a_script_and_its_children_get_our_modules(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import subprocess, sys\nimport paddle.nn.functional as F\nprint(F.__name__, sys.argv[1:], flush=True)\n"
+        "import subprocess, sys\nimport paddle.nn.functional as F\nprint(F.__name__, "
+        "sys.argv[1:], flush=True)\n"
         "subprocess.run([sys.executable, '-c', 'import paddle; print(paddle.__name__)'])"
     )
     assert (
@@ -37,7 +38,8 @@ def test_an_absent_device_is_explained():
 
 def test_scan_follows_aliases_through_files_and_notebooks(tmp_path, capsys):
     (tmp_path / "a.py").write_text(
-        "import paddle.nn.functional as G\nfrom paddle import load as get\nG.relu(G.nonesuch(get('x')))\n"
+        "import paddle.nn.functional as G\nfrom paddle import load as "
+        "get\nG.relu(G.nonesuch(get('x')))\n"
     )
     (tmp_path / "b.py").write_text("def broken(:\n")
     cells = [

@@ -114,7 +114,8 @@ IMAGE, BOXES = (
 TRANSFORMS = "paddle.vision.transforms."
 test_vision_and_audio = table(
     *each_of(
-        "hflip(x) center_crop(x,4) pad(x,1) resize(x,5) adjust_contrast(x,0.5) to_grayscale(x) rotate(x,90)",
+        "hflip(x) center_crop(x,4) pad(x,1) resize(x,5) adjust_contrast(x,0.5) to_grayscale(x) "
+        "rotate(x,90)",
         TRANSFORMS + "{0}",
         x=IMAGE,
         grad=False,

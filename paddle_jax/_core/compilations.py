@@ -58,7 +58,8 @@ def report() -> str:
     """A table of the graphs and single ops that each line has compiled, and its graph breaks."""
     rows = sorted(tallies.items(), key=lambda row: (-row[1].graphs, -row[1].breaks, -row[1].ops))
     lines = [
-        f"{tally.graphs:6} {tally.ops:6} {tally.breaks:6}  {file}:{line}  {linecache.getline(file, line).strip()}"
+        f"{tally.graphs:6} {tally.ops:6} {tally.breaks:6}  {file}:{line}  "
+        f"{linecache.getline(file, line).strip()}"
         for (file, line), tally in rows
         if tally.graphs or tally.ops or tally.breaks
     ]

@@ -77,7 +77,8 @@ def _paired(name: str, first: Any, second: Any) -> tuple[list[tuple[Any, Any]], 
         others = [UNDEFINED] * len(ones)
     elif structure != other_structure:
         raise ValueError(
-            f"Incompatible values of {name} on the paths of a tensor condition: {structure} and {other_structure}"
+            f"Incompatible values of {name} on the paths of a tensor condition: {structure} and "
+            f"{other_structure}"
         )
     pairs = list(zip(ones, others, strict=True))
     for pair in pairs:
@@ -90,7 +91,8 @@ def _paired(name: str, first: Any, second: Any) -> tuple[list[tuple[Any, Any]], 
                 "a Tensor" if isinstance(each, Tensor) else repr(each) for each in pair
             )
             raise ValueError(
-                f"Incompatible values of {name} on the paths of a tensor condition: {kinds}. Only tensors and numbers may differ."
+                f"Incompatible values of {name} on the paths of a tensor condition: {kinds}. "
+                "Only tensors and numbers may differ."
             )
     return pairs, structure
 
@@ -99,7 +101,8 @@ def _joined(name: str, first: Variable, second: Variable) -> Variable:
     """A variable that can stand for either."""
     if first.dtype != second.dtype or len(first.shape) != len(second.shape):
         raise ValueError(
-            f"Incompatible values of {name} on the paths of a tensor condition: {first.spec} and {second.spec}"
+            f"Incompatible values of {name} on the paths of a tensor condition: {first.spec} and "
+            f"{second.spec}"
         )
     if _same_shape(first, second):
         return first

@@ -261,7 +261,7 @@ def _rule(equation: Any) -> Callable[..., Any] | None:
 
 
 def evaluator(closed: Any) -> Callable[..., list[Any]] | None:
-    """A function of NumPy arrays that does what the jaxpr does; None if NumPy cannot, or is slow."""
+    """The jaxpr as a function of NumPy arrays; None if NumPy cannot, or is slow."""
     jaxpr = closed.jaxpr
     steps = []
     for equation in jaxpr.eqns:

@@ -69,7 +69,8 @@ class GradScaler:
             return
         require(
             id(optimizer) not in self._overflowed,
-            "unscale_() or step() has already been called on this optimizer since the last update()",
+            "unscale_() or step() has already been called on this optimizer since the last "
+            "update()",
             RuntimeError,
         )
         gradients = [gradient for _, gradient in with_gradients(optimizer._all_parameters())]

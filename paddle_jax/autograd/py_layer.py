@@ -31,7 +31,7 @@ _hooks = _Hooks()
 
 @export
 class saved_tensors_hooks:
-    """Inside the block, what a PyLayer saves goes through `pack_hook`, and back by `unpack_hook`."""
+    """In the block, what a PyLayer saves goes through `pack_hook`, and back by `unpack_hook`."""
 
     def __init__(self, pack_hook: Callable[[Any], Any], unpack_hook: Callable[[Any], Any]) -> None:
         self.pack_hook, self.unpack_hook = pack_hook, unpack_hook
@@ -139,7 +139,8 @@ class _PyLayerNode(Node):
         results = results if isinstance(results, list | tuple) else [results]
         require(
             len(results) == len(self.specs),
-            f"{self.name}.backward returned {len(results)} gradients for {len(self.specs)} Tensor inputs",
+            f"{self.name}.backward returned {len(results)} gradients for {len(self.specs)} "
+            "Tensor inputs",
         )
         flat = []
         for result, specs in zip(results, self.specs, strict=True):

@@ -26,7 +26,8 @@ def check_type(
 ) -> None:
     if not in_dynamic_mode() and not isinstance(input, expected_type):
         raise TypeError(
-            f"The type of '{input_name}' in {op_name} must be {expected_type}, but received {type(input)}. {extra_message}"
+            f"The type of '{input_name}' in {op_name} must be {expected_type}, but received "
+            f"{type(input)}. {extra_message}"
         )
 
 

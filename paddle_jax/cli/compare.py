@@ -70,7 +70,7 @@ def difference(theirs: Any, ours: Any) -> float:
 
 
 def differences(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> dict[str, dict[str, float]]:
-    """For each layer, in the order in which they finish, its "output" and "gradient" differences."""
+    """For each layer, in order of finishing, its "output" and "gradient" differences."""
     groups = collections.defaultdict(list)
     for key in theirs:
         groups[tuple(key.split("|")[:2])].append(key)

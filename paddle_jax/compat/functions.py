@@ -33,7 +33,9 @@ def torch_style(*refused: str) -> Callable[[Any], Any]:
                     .removesuffix(".layers")
                 )
                 raise TypeError(
-                    f"{path}.{member.__name__}() received unexpected keyword argument{'s' * (len(found) > 1)} {', '.join(map(repr, found))}. Did you mean the function outside paddle.compat?"
+                    f"{path}.{member.__name__}() received unexpected keyword "
+                    f"argument{'s' * (len(found) > 1)} {', '.join(map(repr, found))}. Did you "
+                    "mean the function outside paddle.compat?"
                 )
             return function(*args, **kwargs)
 

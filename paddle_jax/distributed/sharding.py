@@ -58,7 +58,10 @@ def group_sharded_parallel(
     dp_group: Any = None,
     exclude_layer: Any = None,
 ) -> tuple[Any, Any, Any]:
-    """Data parallelism with the optimizer's state split. "os" and "os_g" both keep whole gradients."""
+    """Data parallelism with the optimizer's state split.
+
+    "os" and "os_g" both keep whole gradients.
+    """
     one_of(level, ("os", "os_g", "p_g_os"), "level")
     for name, given in {
         "level='p_g_os'": level == "p_g_os",

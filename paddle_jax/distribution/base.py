@@ -27,7 +27,8 @@ def parameters(*values: Any, complex_ok: bool = False) -> list[Tensor]:
     for each in values:
         require(
             isinstance(each, numbers.Number | list | tuple | np.ndarray | Tensor),
-            f"a distribution's parameter must be a number, a list, an array or a Tensor, not {each!r}",
+            "a distribution's parameter must be a number, a list, an array or a Tensor, not "
+            f"{each!r}",
             TypeError,
         )
     typed = [ops.to_tensor(each) if isinstance(each, np.ndarray) else each for each in values]
@@ -111,7 +112,8 @@ class Distribution:
     def _check(self, value: Tensor, constraint: Constraint, what: str) -> None:
         if self._validates and in_dynamic_mode() and not constraint.check(value).all():
             raise ValueError(
-                f"Expected {what} of {type(self).__name__} to satisfy the constraint {constraint}, but found {value.numpy()}"
+                f"Expected {what} of {type(self).__name__} to satisfy the constraint "
+                f"{constraint}, but found {value.numpy()}"
             )
 
     def _observed(self, value: Any, like: Tensor) -> Tensor:

@@ -25,7 +25,9 @@ def draw_categories(probs: Tensor, shape: Shape) -> Tensor:
 
 @export
 class Categorical(Distribution):
-    """As in Paddle, `probs` and `log_prob` divide the logits by their sum, and the rest use softmax."""
+    """As in Paddle, `probs` and `log_prob` divide the logits by their sum, and the rest use
+    softmax.
+    """
 
     def __init__(self, logits: Any, name: Name = None, validate_args: bool | None = None) -> None:
         (self.logits,) = parameters(logits)

@@ -42,7 +42,8 @@ class ExportedModel:
     def checked(self, inputs: Sequence[Any]) -> list[Tensor]:
         require(
             len(inputs) == len(self.inputs),
-            f"the model takes {len(self.inputs)} inputs ({', '.join(self.inputs)}), got {len(inputs)}",
+            f"the model takes {len(self.inputs)} inputs ({', '.join(self.inputs)}), got "
+            f"{len(inputs)}",
         )
         tensors = [each if isinstance(each, Tensor) else ops.to_tensor(each) for each in inputs]
         for (name, spec), tensor in zip(self.inputs.items(), tensors, strict=True):

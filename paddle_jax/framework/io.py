@@ -284,7 +284,8 @@ def load(path: Location, **configs: Any) -> Any:
             return _read(file, configs, on_disk)
         except RefusedError as error:
             raise ValueError(
-                f"{label} holds {error}, which is not plain data, and building it could run code from the file. If you trust the file, pass allow_pickle=True to paddle.load."
+                f"{label} holds {error}, which is not plain data, and building it could run code "
+                "from the file. If you trust the file, pass allow_pickle=True to paddle.load."
             ) from None
         except (
             pickle.UnpicklingError,

@@ -86,7 +86,8 @@ class ProgBarLogger(Callback):
             self._bar.set_postfix_str(shown[3:], refresh=False)
             if self.verbose > 1:
                 print(
-                    f"step {self._done}{f'/{self._steps}' if self._steps else ''}{shown} - {1000 * (time.perf_counter() - self._started) / self._done:.0f}ms/step"
+                    f"step {self._done}{f'/{self._steps}' if self._steps else ''}{shown} - "
+                    f"{1000 * (time.perf_counter() - self._started) / self._done:.0f}ms/step"
                 )
 
     on_train_batch_end = on_eval_batch_end = on_predict_batch_end = _step
@@ -180,7 +181,8 @@ class _Watcher(Callback):
     def on_eval_end(self, logs: Logs = None) -> None:
         if not logs or self.monitor not in logs:
             warnings.warn(
-                f"{type(self).__name__} watches {self.monitor!r}, which is neither the loss nor a metric",
+                f"{type(self).__name__} watches {self.monitor!r}, which is neither the loss nor "
+                "a metric",
                 stacklevel=2,
             )
             return
@@ -259,7 +261,8 @@ class ReduceLROnPlateau(_Watcher):
             self.cooldown_counter, self.wait = self.cooldown, 0
             if self.verbose and world_rank() == 0:
                 print(
-                    f"Epoch {self.epoch}: ReduceLROnPlateau reducing learning rate to {optimizer.get_lr()}."
+                    f"Epoch {self.epoch}: ReduceLROnPlateau reducing learning rate to "
+                    f"{optimizer.get_lr()}."
                 )
 
 

@@ -27,9 +27,9 @@ from ..framework import io as files
 from ..io.dataloader.batch_sampler import DistributedBatchSampler
 from ..io.dataloader.dataset import Dataset, IterableDataset
 from ..io.reader import DataLoader
+from ..jit.recording import flatten
 from ..metric.metrics import Metric
 from ..static.input import InputSpec
-from ..jit.recording import flatten
 from .callbacks import CallbackList
 from .model_summary import summary
 
@@ -79,7 +79,7 @@ class Model:
     def prepare(
         self, optimizer: Any = None, loss: Any = None, metrics: Any = None, amp_configs: Any = None
     ) -> None:
-        """`amp_configs` is a level, or a dict of it and arguments of `auto_cast` and `GradScaler`."""
+        """`amp_configs` is a level, or a dict of it and options of `auto_cast` and `GradScaler`."""
         require(loss is None or callable(loss), "loss must be a Layer or a function", TypeError)
         require(
             all(isinstance(each, Metric) for each in _listed(metrics)),

@@ -111,7 +111,8 @@ def summary(
         sum(each.size for each in net.parameters() if not each.stop_gradient),
     )
     print(
-        f"Total params: {total:,}\nTrainable params: {trainable:,}\nNon-trainable params: {total - trainable:,}"
+        f"Total params: {total:,}\nTrainable params: {trainable:,}\nNon-trainable params: "
+        f"{total - trainable:,}"
     )
     return {"total_params": total, "trainable_params": trainable}
 
@@ -171,6 +172,7 @@ def flops(
             [[*call.row(), count] for call, count in zip(calls, counts, strict=True)],
         )
     print(
-        f"Total Flops: {sum(counts)}     Total Params: {sum(each.size for each in net.parameters())}"
+        f"Total Flops: {sum(counts)}     Total Params: "
+        f"{sum(each.size for each in net.parameters())}"
     )
     return sum(counts)

@@ -35,7 +35,8 @@ def to_jax(tree: Any) -> Any:
 def _tensor_of(leaf: Any) -> Any:
     if isinstance(leaf, jax.core.Tracer):
         raise TypeError(
-            f"{users_line()}\nfrom_jax got a tracer. To use Paddle code inside a JAX transformation, "
+            f"{users_line()}\nfrom_jax got a tracer. To use Paddle code inside a JAX "
+            "transformation, "
             "wrap it with as_jax or functionalize."
         )
     if not isinstance(leaf, jax.Array):

@@ -103,7 +103,8 @@ def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], A
                             and current.get(name) is not old
                         ):
                             raise ValueError(
-                                f"{users_line()}\nforward reads and replaces the attribute {name!r}. "
+                                f"{users_line()}\nforward reads and replaces the attribute "
+                                f"{name!r}. "
                                 "Register it as a buffer, so that it travels in `state`."
                             )
 

@@ -77,7 +77,8 @@ def _owners(optimizer: Optimizer, params: Any) -> list[tuple[Any, dict[str, Any]
     }
     require(
         len(kinds) == 1,
-        "this optimizer treats its parameters differently, so it needs the `params` of functionalize",
+        "this optimizer treats its parameters differently, so it needs the `params` of "
+        "functionalize",
     )
     return [members[0]] * len(keys)
 
@@ -158,7 +159,8 @@ def to_optax(
 
 
 class OptaxOptimizer(Optimizer):
-    """An optax transformation as a Paddle optimizer. It has the learning rate, so `get_lr` has none.
+    """An optax transformation as a Paddle optimizer. It has the learning rate, so `get_lr` has
+    none.
 
     `parameters` is a list, or a dict of them if the transformation goes by their names. One without
     a gradient counts as having zeros, and is left unchanged.

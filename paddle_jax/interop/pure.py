@@ -1,4 +1,4 @@
-"""Paddle code as a pure JAX function: it is recorded as a graph, which the caller's trace replays."""
+"""Paddle code as a pure JAX function: it is recorded as a graph that the caller's trace replays."""
 
 from __future__ import annotations
 

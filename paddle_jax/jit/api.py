@@ -115,7 +115,8 @@ class StaticFunction:
                 and len(spec.shape) != value.ndim
             ):
                 warnings.warn(
-                    f"input {spec.name or at} has shape {value.shape}, but its input_spec says {list(spec.shape)}",
+                    f"input {spec.name or at} has shape {value.shape}, but its input_spec says "
+                    f"{list(spec.shape)}",
                     stacklevel=4,
                 )
 

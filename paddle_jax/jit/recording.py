@@ -65,7 +65,7 @@ def leaf_key(leaf: Any) -> Hashable:
 
 
 class Recording(Block):
-    """A call of a function, with placeholders for the Tensors and InputSpecs among its arguments."""
+    """A call, with placeholders for the Tensors and InputSpecs among its arguments."""
 
     pure = False
     converts = True
@@ -99,7 +99,10 @@ class Recording(Block):
             }
         return self
 
-    advice = "This line needs the value of a tensor, which a whole graph does not have while it is recorded. Compute with the tensor itself, or use to_static(full_graph=False)."
+    advice = (
+        "This line needs the value of a tensor, which a whole graph does not have while it is "
+        "recorded. Compute with the tensor itself, or use to_static(full_graph=False)."
+    )
 
     def _placeholder_for(self, leaf: Any) -> Any:
         if isinstance(leaf, InputSpec):

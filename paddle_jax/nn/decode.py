@@ -25,7 +25,10 @@ _NEVER = -1e9
 
 @export
 class BeamSearchDecoder:
-    """Keeps the `beam_size` likeliest continuations of a cell. Its states are [batch, beam, ...]."""
+    """Keeps the `beam_size` likeliest continuations of a cell.
+
+    Its states are [batch, beam, ...].
+    """
 
     OutputWrapper = collections.namedtuple(
         "OutputWrapper", ["scores", "predicted_ids", "parent_ids"]

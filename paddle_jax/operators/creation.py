@@ -70,7 +70,8 @@ def full_batch_size_like(
 
 
 @op(
-    "* fp32_values=values fp64_values=values int32_values=values int64_values=values bool_values=values"
+    "* fp32_values=values fp64_values=values int32_values=values int64_values=values "
+    "bool_values=values"
 )
 def assign_value(
     output: Tensor | None = None,

@@ -209,7 +209,8 @@ def matrix_nms(
 
 
 @op(
-    "generate_proposals_v2 Scores BboxDeltas ImShape Anchors Variances pre_nms_topN=pre_nms_top_n post_nms_topN=post_nms_top_n -> RpnRois RpnRoiProbs RpnRoisNum"
+    "generate_proposals_v2 Scores BboxDeltas ImShape Anchors Variances "
+    "pre_nms_topN=pre_nms_top_n post_nms_topN=post_nms_top_n -> RpnRois RpnRoiProbs RpnRoisNum"
 )
 def generate_proposals(
     scores: Tensor,

@@ -13,9 +13,12 @@ from .table import op, public, register
 
 public(
     ops,
-    """abs acos acosh asin asinh atan atanh ceil cos cosh erf erfinv exp expm1 floor log log10 log1p log2
-    reciprocal round rsqrt sigmoid sign sin sinh sqrt square stanh tan tanh trunc digamma lgamma gammaln
-    angle conj real imag as_complex as_real logical_not bitwise_not logit assign polygamma nan_to_num: * X;
+    """abs acos acosh asin asinh atan atanh ceil cos cosh erf erfinv exp expm1 floor log log10 log1p
+    log2
+    reciprocal round rsqrt sigmoid sign sin sinh sqrt square stanh tan tanh trunc digamma lgamma
+    gammaln
+    angle conj real imag as_complex as_real logical_not bitwise_not logit assign polygamma
+    nan_to_num: * X;
     i0 i0e i1 i1e: * x -> out;
     isfinite: isfinite_v2 X; isinf: isinf_v2 X; isnan: isnan_v2 X;
     atan2: * X1 X2; lerp: * X Y Weight; where: * Condition X Y; cast: * X out_dtype=dtype;
@@ -27,9 +30,12 @@ public(
 )
 public(
     F,
-    """relu relu6 gelu elu celu selu silu softplus softsign maxout thresholded_relu logsigmoid=log_sigmoid tanh_shrink=tanhshrink: * X;
-    hardshrink: hard_shrink X; softshrink: * X lambda=threshold; hardsigmoid: hard_sigmoid X; hardswish: hard_swish X;
-    leaky_relu: * X alpha=negative_slope; softmax log_softmax: * X; swish: * X; gumbel_softmax: * X; swiglu""",
+    """relu relu6 gelu elu celu selu silu softplus softsign maxout thresholded_relu
+    logsigmoid=log_sigmoid tanh_shrink=tanhshrink: * X;
+    hardshrink: hard_shrink X; softshrink: * X lambda=threshold; hardsigmoid: hard_sigmoid X;
+    hardswish: hard_swish X;
+    leaky_relu: * X alpha=negative_slope; softmax log_softmax: * X; swish: * X;
+    gumbel_softmax: * X; swiglu""",
 )
 
 

@@ -22,8 +22,10 @@ from .table import op, public, register
 
 public(
     F,
-    """pixel_shuffle pixel_unshuffle channel_shuffle temporal_shift: * X; unfold fold: * X -> Y; grid_sample: grid_sampler X Grid -> Output;
-    affine_grid: * Theta OutputShape output_shape=out_shape -> Output; bilinear: bilinear_tensor_product X Y Weight Bias""",
+    """pixel_shuffle pixel_unshuffle channel_shuffle temporal_shift: * X; unfold fold: * X -> Y;
+    grid_sample: grid_sampler X Grid -> Output;
+    affine_grid: * Theta OutputShape output_shape=out_shape -> Output; bilinear:
+    bilinear_tensor_product X Y Weight Bias""",
 )
 Ints = Sequence[int]
 
@@ -155,7 +157,8 @@ def max_pool2d_with_index(
 
 
 @op(
-    "* X Mean Variance Scale Bias data_layout=data_format -> Y MeanOut VarianceOut SavedMean SavedVariance",
+    "* X Mean Variance Scale Bias data_layout=data_format -> Y MeanOut VarianceOut SavedMean "
+    "SavedVariance",
     also="sync_batch_norm",
     writes="_ mean variance",
 )

@@ -15,13 +15,20 @@ from .table import op, public, register
 
 public(
     ops,
-    """reshape: reshape2,reshape X ShapeTensor Shape=shape; flatten: flatten_contiguous_range X; concat: * X AxisTensor;
-    squeeze: squeeze2,squeeze X axes=axis; unsqueeze: unsqueeze2,unsqueeze X axes=axis AxesTensorList=axis AxesTensor=axis;
-    transpose: transpose2,transpose X axis=perm; stack: * X -> Y; unbind flip tril triu broadcast_tensors: * X; reverse=flip: * X;
-    expand: expand_v2 X expand_shapes_tensor Shape=shape; tile: * X repeat_times_tensor RepeatTimes=repeat_times;
-    roll: * X ShiftsTensor; gather: * X Index Axis; gather_nd index_sample: * X Index; index_select: * X Index dim=axis;
-    scatter: * X Ids Updates; scatter_nd_add: * X Index Updates; masked_select: * X Mask -> Y; index_put;
-    diag: diag_v2 X; diagonal diag_embed: * Input; fill_diagonal_tensor: * X Y; multiplex: * X Ids; shard_index: * X;
+    """reshape: reshape2,reshape X ShapeTensor Shape=shape; flatten: flatten_contiguous_range X;
+    concat: * X AxisTensor;
+    squeeze: squeeze2,squeeze X axes=axis;
+    unsqueeze: unsqueeze2,unsqueeze X axes=axis AxesTensorList=axis AxesTensor=axis;
+    transpose: transpose2,transpose X axis=perm; stack: * X -> Y; unbind flip tril triu
+    broadcast_tensors: * X; reverse=flip: * X;
+    expand: expand_v2 X expand_shapes_tensor Shape=shape; tile: * X repeat_times_tensor
+    RepeatTimes=repeat_times;
+    roll: * X ShiftsTensor; gather: * X Index Axis; gather_nd index_sample: * X Index; index_select:
+    * X Index dim=axis;
+    scatter: * X Ids Updates; scatter_nd_add: * X Index Updates; masked_select: * X Mask -> Y;
+    index_put;
+    diag: diag_v2 X; diagonal diag_embed: * Input; fill_diagonal_tensor: * X Y; multiplex: * X Ids;
+    shard_index: * X;
     crop: crop_tensor X ShapeTensor OffsetsTensor Shape=shape Offsets=offsets; as_strided""",
 )
 public(

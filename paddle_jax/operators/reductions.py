@@ -16,14 +16,18 @@ from .table import op, public, register
 public(
     ops,
     """kthvalue mode: * X -> Out Indices; bmm dot kron dist: * X Y; mv: * X Vec;
-    addmm: * Input X Y Alpha=alpha Beta=beta; baddbmm; cross: * X Y dim=axis; trace: * Input; bincount: * X Weights;
-    searchsorted: * SortedSequence Values; cummax cummin: * x -> out indices; renorm is_empty: * X; nansum reduce_as;
+    addmm: * Input X Y Alpha=alpha Beta=beta; baddbmm; cross: * X Y dim=axis;
+    trace: * Input; bincount: * X Weights;
+    searchsorted: * SortedSequence Values; cummax cummin: * x -> out indices; renorm is_empty: * X;
+    nansum reduce_as;
     topk: top_k_v2 X K -> Out Indices; numel: size Input; inverse: * Input -> Output""",
 )
 public(
     linalg,
-    """cholesky matrix_power multi_dot eigvals: * X; solve triangular_solve cholesky_solve: * X Y; det: determinant Input;
-    slogdet: slogdeterminant Input; eigh eig: * X -> Eigenvalues Eigenvectors; qr: * X -> Q R; svd: * X -> U S VH; svdvals lu_solve""",
+    """cholesky matrix_power multi_dot eigvals: * X; solve triangular_solve cholesky_solve: * X Y;
+    det: determinant Input;
+    slogdet: slogdeterminant Input; eigh eig: * X -> Eigenvalues Eigenvectors; qr: * X -> Q R; svd:
+    * X -> U S VH; svdvals lu_solve""",
 )
 
 

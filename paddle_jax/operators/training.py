@@ -78,7 +78,8 @@ def adagrad(
     return narrow, moment, new
 
 
-_ADAM = """* Param Grad LearningRate Moment1 Moment2 Moment2Max Beta1Pow Beta2Pow MasterParam SkipUpdate
+_ADAM = """* Param Grad LearningRate Moment1 Moment2 Moment2Max Beta1Pow Beta2Pow
+    MasterParam SkipUpdate
     Beta1Tensor Beta2Tensor EpsilonTensor
     -> ParamOut Moment1Out Moment2Out Moment2MaxOut Beta1PowOut Beta2PowOut MasterParamOut"""
 _ADAM_STATE = "param moment1 moment2 moment2_max beta1_pow beta2_pow master_param"
@@ -176,7 +177,8 @@ def check_finite_and_unscale(x: Sequence[Tensor], scale: Tensor) -> tuple[list[T
 
 
 @op(
-    "* X FoundInfinite PrevLossScaling InGoodSteps InBadSteps StopUpdate=stop_update -> Out LossScaling OutGoodSteps OutBadSteps",
+    "* X FoundInfinite PrevLossScaling InGoodSteps InBadSteps StopUpdate=stop_update -> Out "
+    "LossScaling OutGoodSteps OutBadSteps",
     writes="x prev_loss_scaling in_good_steps in_bad_steps",
 )
 def update_loss_scaling(

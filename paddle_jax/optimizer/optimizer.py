@@ -76,7 +76,8 @@ class Optimizer(SlotStore):
         )
         require(
             grad_clip is None or isinstance(grad_clip, ClipGradBase),
-            "grad_clip must be one of paddle.nn.ClipGradByGlobalNorm, ClipGradByNorm and ClipGradByValue",
+            "grad_clip must be one of paddle.nn.ClipGradByGlobalNorm, ClipGradByNorm and "
+            "ClipGradByValue",
             TypeError,
         )
         self._learning_rate, self._grad_clip, self._name = learning_rate, grad_clip, name

@@ -101,7 +101,9 @@ class SlotStore:
             key = next((each for each in state if each.rpartition("_")[0] == prefix), key)
         require(
             key in state,
-            f"the optimizer's loaded state has no {key}. Its keys hold parameters' generated names: build the model as the saving program did, or under paddle.utils.unique_name.guard()",
+            f"the optimizer's loaded state has no {key}. Its keys hold parameters' generated "
+            "names: build the model as the saving program did, or under "
+            "paddle.utils.unique_name.guard()",
             AssertionError,
         )
         value = as_tensor(state[key])

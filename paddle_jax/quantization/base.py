@@ -60,7 +60,8 @@ class QuanterFactory:
         return self._get_class()(layer, *self.args, **self.kwargs)  # type: ignore[no-any-return]
 
     def __str__(self) -> str:
-        return f"{type(self).__name__}({','.join([*map(str, self.args), *(f'{key}={value}' for key, value in self.kwargs.items())])})"
+        named = [f"{key}={value}" for key, value in self.kwargs.items()]
+        return f"{type(self).__name__}({','.join([*map(str, self.args), *named])})"
 
 
 @export

@@ -125,7 +125,8 @@ class SparseTensor(Tensor):
             else {"indices": self.coordinates}
         )
         lines = [
-            f"Tensor(shape={self.shape}, dtype={self.dtype}, place={self.place}, stop_gradient={self.stop_gradient}"
+            f"Tensor(shape={self.shape}, dtype={self.dtype}, place={self.place}, "
+            f"stop_gradient={self.stop_gradient}"
         ]
         lines += [
             f"       {name}="

@@ -17,7 +17,9 @@ from .state_files import *
 __getattr__ = lazy_attributes(
     __name__,
     {
-        "..exchange.programs": "deserialize_persistables deserialize_program load_from_file load_inference_model normalize_program save_inference_model save_to_file serialize_persistables serialize_program"
+        "..exchange.programs": """deserialize_persistables deserialize_program load_from_file
+            load_inference_model normalize_program save_inference_model save_to_file
+            serialize_persistables serialize_program"""
     },
 )
 

@@ -51,7 +51,8 @@ class _Prepared:
         } | {variable: tensor for tensor, variable in program.captured.items()}
         require(
             all(each in source_of for each in self.plan.inputs),
-            "a fetched value depends on a placeholder that a later data() of the same name replaced",
+            "a fetched value depends on a placeholder that a later data() of the same name "
+            "replaced",
         )
         self.sources = [(source_of[each], each.spec) for each in self.plan.inputs]
 

@@ -120,7 +120,10 @@ class InputSpec:
         return hash((self.shape, self.dtype))
 
     def __repr__(self) -> str:
-        return f"InputSpec(shape={self.shape}, dtype={self.dtype}, name={self.name}, stop_gradient={self.stop_gradient})"
+        return (
+            f"InputSpec(shape={self.shape}, dtype={self.dtype}, name={self.name}, "
+            f"stop_gradient={self.stop_gradient})"
+        )
 
 
 def check_input(name: str, wanted: Spec, value: Any) -> None:
@@ -131,9 +134,11 @@ def check_input(name: str, wanted: Spec, value: Any) -> None:
         or any(size not in (-1, given) for size, given in zip(wanted.shape, shape, strict=True))
     ):
         raise ValueError(
-            f"The fed Variable {name!r} should have dimensions = {len(wanted.shape)}, shape = {list(wanted.shape)}, but received fed shape {list(shape)}"
+            f"The fed Variable {name!r} should have dimensions = {len(wanted.shape)}, shape = "
+            f"{list(wanted.shape)}, but received fed shape {list(shape)}"
         )
     if value.dtype != wanted.dtype:
         raise ValueError(
-            f"The data type of fed Variable {name!r} must be {wanted.dtype.name!r}, but received {value.dtype.name!r}"
+            f"The data type of fed Variable {name!r} must be {wanted.dtype.name!r}, but received "
+            f"{value.dtype.name!r}"
         )

@@ -53,7 +53,10 @@ class Program(Graph):
         return twin
 
     def clone(self, for_test: bool = False) -> Self:
-        """A copy. One for testing updates nothing, drops nothing out and uses running statistics."""
+        """A copy.
+
+        One for testing updates nothing, drops nothing out and uses running statistics.
+        """
         twin = self.copy()
         if for_test:
             twin.nodes = [_for_test(node) for node in self.nodes if node not in self._updates]
@@ -182,7 +185,8 @@ class Program(Graph):
             variable: tensor.name for tensor, variable in self.captured.items()
         }
         lines = [
-            f"    {name}: {variable.spec} = {'pd_op.data' if name in self.feeds else 'builtin.parameter'}()"
+            f"    {name}: {variable.spec} = "
+            f"{'pd_op.data' if name in self.feeds else 'builtin.parameter'}()"
             for variable, name in labels.items()
         ]
         lines += listing(self.nodes, labels)

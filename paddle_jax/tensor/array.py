@@ -35,7 +35,8 @@ def _write_row(rows: Array, x: Array, index: Any) -> Array:
     require(position >= 0, f"a tensor array cannot be written at {position}")
     require(
         rows.shape[1:] == x.shape,
-        f"a tensor array that a loop or a computed index writes to holds tensors of one shape, got {list(rows.shape[1:])} and {list(x.shape)}",
+        "a tensor array that a loop or a computed index writes to holds tensors of one shape, "
+        f"got {list(rows.shape[1:])} and {list(x.shape)}",
     )
     padding = jnp.zeros((max(position + 1 - len(rows), 0), *x.shape), x.dtype)
     return jnp.concatenate([rows, padding]).at[position].set(x)

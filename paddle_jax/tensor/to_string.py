@@ -100,7 +100,10 @@ def __repr__(self: Tensor) -> str:
     facts = f"shape={list(self.shape)}, dtype={self.dtype.label}"
     if isinstance(self._value, Variable | jax.core.Tracer):
         return f"Value(name={self.name}, {facts}, stop_gradient={self.stop_gradient})"
-    return f"Tensor({facts}, place={self.place}, stop_gradient={self.stop_gradient},\n       {format_values(self._array(), 7)})"
+    return (
+        f"Tensor({facts}, place={self.place}, stop_gradient={self.stop_gradient},\n       "
+        f"{format_values(self._array(), 7)})"
+    )
 
 
 @method

@@ -16,7 +16,8 @@ from ..cli import alias
 from ..cli.main import choose_device
 
 _MISSING = re.compile(
-    r"(paddle[\w.]*) has no attribute '(\w+)' in paddle_jax|No module named '(paddle\.[\w.]+)'|cannot import name '(\w+)' from '(paddle[\w.]*)'"
+    r"(paddle[\w.]*) has no attribute '(\w+)' in paddle_jax|No module named '(paddle\.[\w.]+)'|"
+    r"cannot import name '(\w+)' from '(paddle[\w.]*)'"
 )
 
 

@@ -59,7 +59,8 @@ def require_version(min_version: str, max_version: str | None = None) -> None:
     own = _numbers(version.full_version)
     if not _numbers(min_version) <= own <= (own if max_version is None else _numbers(max_version)):
         raise Exception(
-            f"VersionError: PaddlePaddle version in [{min_version}, {max_version or '...'}] required, but {version.full_version} installed"
+            f"VersionError: PaddlePaddle version in [{min_version}, {max_version or '...'}] "
+            f"required, but {version.full_version} installed"
         )
 
 

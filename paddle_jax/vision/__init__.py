@@ -6,8 +6,11 @@ from .image import *
 __getattr__ = lazy_attributes(
     __name__,
     {
-        ".datasets": "Cifar10 Cifar100 DatasetFolder FashionMNIST Flowers ImageFolder MNIST VOC2012",
-        ".transforms": "BaseTransform CenterCrop ColorJitter Compose Grayscale Normalize Pad RandomCrop RandomHorizontalFlip RandomResizedCrop RandomRotation RandomVerticalFlip Resize ToTensor Transpose",
+        ".datasets": """Cifar10 Cifar100 DatasetFolder FashionMNIST Flowers ImageFolder MNIST
+            VOC2012""",
+        ".transforms": """BaseTransform CenterCrop ColorJitter Compose Grayscale Normalize Pad
+            RandomCrop RandomHorizontalFlip RandomResizedCrop RandomRotation RandomVerticalFlip
+            Resize ToTensor Transpose""",
     },
     search=".models",
 )

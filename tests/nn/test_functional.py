@@ -10,7 +10,8 @@ IMAGES = floats(2, 4, 6, 6)
 
 test_activations = table(
     *each_of(
-        """celu elu gelu glu hardshrink hardsigmoid hardswish hardtanh leaky_relu log_sigmoid log_softmax
+        """celu elu gelu glu hardshrink hardsigmoid hardswish hardtanh leaky_relu log_sigmoid
+        log_softmax
         mish relu relu6 selu silu softmax softplus softshrink softsign tanhshrink thresholded_relu
         normalize""",
         "F.{0}(x)",
@@ -85,7 +86,8 @@ test_images = table(
     ),
     *each_of("constant reflect replicate circular", "F.pad(x, [1, 2, 0, 1], '{0}')", x=IMAGES),
     case(
-        "F.pixel_shuffle(x, 2), F.pixel_unshuffle(x, 2), F.channel_shuffle(x, 2), F.fold(F.unfold(x, 2), 6, 2)",
+        "F.pixel_shuffle(x, 2), F.pixel_unshuffle(x, 2), F.channel_shuffle(x, 2), "
+        "F.fold(F.unfold(x, 2), 6, 2)",
         x=IMAGES,
     ),
     case(

@@ -74,7 +74,10 @@ def test_fifty_steps_follow_paddles_curve(real_paddle, make):
     "name", "SGD Momentum Adam AdamW Adamax Adagrad Adadelta RMSProp NAdam RAdam ASGD".split()
 )
 def test_optimizers_with_decay_and_clipping(real_paddle, name):
-    code = f"{name}(0.05, parameters=parameters, weight_decay=0.01, grad_clip=nn.ClipGradByGlobalNorm(0.5))"
+    code = (
+        f"{name}(0.05, parameters=parameters, weight_decay=0.01, "
+        "grad_clip=nn.ClipGradByGlobalNorm(0.5))"
+    )
     np.testing.assert_allclose(
         *(Run(each, linear, code).losses(8) for each in (paddle, real_paddle)), rtol=1e-4
     )

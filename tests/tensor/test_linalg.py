@@ -7,7 +7,8 @@ POSITIVE = "(x @ x.T)"
 
 test_products = table(
     case(
-        "x @ y, paddle.bmm(x[None], y[None]), paddle.mv(x, y[:, 0]), paddle.addmm(x @ y, x, y, 2.0)",
+        "x @ y, paddle.bmm(x[None], y[None]), paddle.mv(x, y[:, 0]), paddle.addmm(x @ y, x, y, "
+        "2.0)",
         x=X,
         y=Y,
     ),
@@ -19,12 +20,14 @@ test_products = table(
         expect="np.{0}(x, y)",
     ),
     case(
-        "paddle.einsum('ij,jk->ki', x, y), paddle.tensordot(x, y, 1), paddle.linalg.multi_dot([x, y, x])",
+        "paddle.einsum('ij,jk->ki', x, y), paddle.tensordot(x, y, 1), "
+        "paddle.linalg.multi_dot([x, y, x])",
         x=X,
         y=Y,
     ),
     case(
-        "x.norm(), x.norm(1, 0), paddle.linalg.matrix_norm(x, 'nuc'), paddle.dist(x, y.T), paddle.cdist(x, y.T)",
+        "x.norm(), x.norm(1, 0), paddle.linalg.matrix_norm(x, 'nuc'), paddle.dist(x, y.T), "
+        "paddle.cdist(x, y.T)",
         x=X,
         y=Y,
     ),
@@ -46,12 +49,14 @@ test_factorisations = table(
         tol=1e-5,
     ),
     case(
-        "paddle.linalg.solve(x, y), paddle.linalg.triangular_solve(x, y), paddle.linalg.matrix_power(x, -2)",
+        "paddle.linalg.solve(x, y), paddle.linalg.triangular_solve(x, y), "
+        "paddle.linalg.matrix_power(x, -2)",
         x=SQUARE,
         y=Y,
     ),
     case(
-        "paddle.linalg.slogdet(x), paddle.linalg.qr(x), paddle.linalg.lu(x)[0], paddle.linalg.matrix_rank(x)",
+        "paddle.linalg.slogdet(x), paddle.linalg.qr(x), paddle.linalg.lu(x)[0], "
+        "paddle.linalg.matrix_rank(x)",
         x=SQUARE,
         oracle="values",
     ),

@@ -19,7 +19,8 @@ test_shapes = table(
         x=CUBE,
     ),
     case(
-        "x.tile([2, 1]), x.expand([2, 3, 4]), x.repeat_interleave(2, 0), paddle.broadcast_tensors([x, y[:1]])",
+        "x.tile([2, 1]), x.expand([2, 3, 4]), x.repeat_interleave(2, 0), "
+        "paddle.broadcast_tensors([x, y[:1]])",
         x=X,
         y=Y,
     ),
@@ -32,11 +33,13 @@ test_shapes = table(
     ),
     case("x.split([1, -1], 1), x.chunk(2, 1), x.unbind(), x.tensor_split(3, 1), x.unstack(1)", x=X),
     case(
-        "paddle.slice(x, [1], [1], [3]), paddle.strided_slice(x, [1], [3], [0], [-2]), paddle.crop(x, [2, 2], [1, 1])",
+        "paddle.slice(x, [1], [1], [3]), paddle.strided_slice(x, [1], [3], [0], [-2]), "
+        "paddle.crop(x, [2, 2], [1, 1])",
         x=X,
     ),
     case(
-        "x.diagonal(), x.tril(), x.triu(1), paddle.diag_embed(x), paddle.diag(x[0]), paddle.diagflat(x[0])",
+        "x.diagonal(), x.tril(), x.triu(1), paddle.diag_embed(x), paddle.diag(x[0]), "
+        "paddle.diagflat(x[0])",
         x=X,
     ),
     case("x.unfold(1, 2, 2), x.as_strided([2, 2], [4, 1])", x=X, oracle="values"),
@@ -69,13 +72,16 @@ test_gathering = table(
 )
 test_creation = table(
     case(
-        "paddle.zeros([2]), paddle.ones([2], 'int32'), paddle.full([1], 2), paddle.eye(2, 3), paddle.arange(1, 7, 2)"
+        "paddle.zeros([2]), paddle.ones([2], 'int32'), paddle.full([1], 2), paddle.eye(2, 3), "
+        "paddle.arange(1, 7, 2)"
     ),
     case(
-        "paddle.linspace(0, 1, 4), paddle.logspace(0, 2, 3), paddle.tril_indices(3, 3), paddle.triu_indices(3, 3)"
+        "paddle.linspace(0, 1, 4), paddle.logspace(0, 2, 3), paddle.tril_indices(3, 3), "
+        "paddle.triu_indices(3, 3)"
     ),
     case(
-        "paddle.full_like(x, 3), paddle.meshgrid(x[0], x[1]), paddle.vander(x[0], 3), paddle.complex(x, x)",
+        "paddle.full_like(x, 3), paddle.meshgrid(x[0], x[1]), paddle.vander(x[0], 3), "
+        "paddle.complex(x, x)",
         x=X,
     ),
     case(

@@ -10,7 +10,8 @@ I, J = ints(3, 4, low=-9, high=9), ints(3, 4, low=1, high=5, seed=1)  # noqa: E7
 
 test_unary = table(
     *each_of(
-        "abs ceil cos cosh deg2rad exp expm1 floor rad2deg sign sin sinc sinh square tan tanh trunc signbit",
+        "abs ceil cos cosh deg2rad exp expm1 floor rad2deg sign sin sinc sinh square tan tanh "
+        "trunc signbit",
         "paddle.{0}(x)",
         x=X,
         expect="np.{0}(x)",
@@ -36,14 +37,16 @@ test_unary = table(
 )
 test_binary = table(
     *each_of(
-        "add subtract multiply divide maximum minimum fmax fmin atan2 hypot logaddexp copysign remainder",
+        "add subtract multiply divide maximum minimum fmax fmin atan2 hypot logaddexp copysign "
+        "remainder",
         "paddle.{0}(x, y)",
         x=X,
         y=Y,
         expect="np.{0}(x, y)",
     ),
     *each_of(
-        "floor_divide remainder gcd lcm bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift",
+        "floor_divide remainder gcd lcm bitwise_and bitwise_or bitwise_xor bitwise_left_shift "
+        "bitwise_right_shift",
         "paddle.{0}(x, y)",
         x=I,
         y=J,
@@ -58,7 +61,8 @@ test_binary = table(
     ),
     case("x ** y, 2 ** x, x ** 3, paddle.gammainc(x, x + 1).detach()", x=P, y=Y),
     case(
-        "paddle.heaviside(x, y), paddle.nextafter(x, y), paddle.isclose(x, y), paddle.equal_all(x, y)",
+        "paddle.heaviside(x, y), paddle.nextafter(x, y), paddle.isclose(x, y), "
+        "paddle.equal_all(x, y)",
         x=X,
         y=Y,
         grad=False,
@@ -97,11 +101,13 @@ test_searching = table(
     *each_of("sort argsort", "paddle.{0}(x)", x=X, expect="np.{0}(x)"),
     case("x.topk(2), x.kthvalue(2), paddle.where(x > 0, x, y)", x=X, y=Y),
     case(
-        "x.mode(), x.unique(return_counts=True), x.unique_consecutive(), x.nonzero(), x.flatten().bincount()",
+        "x.mode(), x.unique(return_counts=True), x.unique_consecutive(), x.nonzero(), "
+        "x.flatten().bincount()",
         x=J,
     ),
     case(
-        "paddle.searchsorted(x.sort(), y), paddle.bucketize(y, x[0].sort()), paddle.histogram(x, 4)",
+        "paddle.searchsorted(x.sort(), y), paddle.bucketize(y, x[0].sort()), "
+        "paddle.histogram(x, 4)",
         x=X,
         y=Y,
         grad=False,

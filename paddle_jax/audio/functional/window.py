@@ -15,7 +15,8 @@ from paddle_jax._core.errors import require
 from paddle_jax._core.namespace import export
 from paddle_jax._core.tensor import Tensor
 
-_NAMES = """bartlett blackman bohman cosine exponential gaussian general_cosine general_gaussian general_hamming
+_NAMES = """bartlett blackman bohman cosine exponential gaussian general_cosine
+    general_gaussian general_hamming
     hamming hann kaiser nuttall taylor triang tukey""".split()
 
 

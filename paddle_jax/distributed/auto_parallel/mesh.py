@@ -150,14 +150,18 @@ class ProcessMesh:
         return hash((*self.shape, *self.process_ids))
 
     def __repr__(self) -> str:
-        return f"ProcessMesh(shape={self.shape}, process_ids={self.process_ids}, dim_names={self.dim_names})"
+        return (
+            f"ProcessMesh(shape={self.shape}, process_ids={self.process_ids}, "
+            f"dim_names={self.dim_names})"
+        )
 
     def sharding(self, placements: Sequence[Placement], rank: int) -> jax.sharding.NamedSharding:
         """For a tensor with `rank` axes."""
         devices = jax.devices()
         require(
             max(self.process_ids) < len(devices),
-            f"{self} needs more than the {len(devices)} devices here. On a CPU, set JAX_NUM_CPU_DEVICES.",
+            f"{self} needs more than the {len(devices)} devices here. On a CPU, set "
+            "JAX_NUM_CPU_DEVICES.",
         )
         require(
             len(placements) <= self.ndim

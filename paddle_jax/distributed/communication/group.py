@@ -69,7 +69,10 @@ class Group:
         )
 
     def __repr__(self) -> str:
-        return f"rank: {self.rank}, nranks: {self.nranks}, id: {self.id}, ranks: {', '.join(map(str, self.ranks))}"
+        return (
+            f"rank: {self.rank}, nranks: {self.nranks}, id: {self.id}, ranks: "
+            f"{', '.join(map(str, self.ranks))}"
+        )
 
 
 registry: dict[int, Group] = {}

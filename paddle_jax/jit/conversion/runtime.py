@@ -34,7 +34,8 @@ class ConversionError(RuntimeError):
 
 def _refusal(what: str) -> ConversionError:
     return ConversionError(
-        f"{users_line()}\n{what} cannot be part of a whole graph. Keep what changes in local tensors, or use to_static(full_graph=False)."
+        f"{users_line()}\n{what} cannot be part of a whole graph. Keep what changes in local "
+        "tensors, or use to_static(full_graph=False)."
     )
 
 
@@ -93,7 +94,8 @@ def _recorded() -> Iterator[None]:
     except Exception as error:
         if not before and not isinstance(error, ConversionError):
             error.add_note(
-                f"{users_line()}\nRaised while recording this branch or loop on a tensor; both sides of a branch are recorded."
+                f"{users_line()}\nRaised while recording this branch or loop on a tensor; both "
+                "sides of a branch are recorded."
             )
         raise
     finally:

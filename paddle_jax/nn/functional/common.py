@@ -87,7 +87,8 @@ def pad(
     spatial = len(pairs) == x.ndim - 2
     require(
         mode == "constant" or (len(pairs) <= x.ndim - 2 and x.ndim <= 5),
-        f"{mode} padding takes a 3-D to 5-D tensor and a pair for each spatial axis, got shape {x.shape} and {len(pairs)} pairs",
+        f"{mode} padding takes a 3-D to 5-D tensor and a pair for each spatial axis, got shape "
+        f"{x.shape} and {len(pairs)} pairs",
         AssertionError,
     )
     if len(pairs) < x.ndim or not pad_from_left_axis:

@@ -56,7 +56,8 @@ def conv_kernel(
     x, window = to_last(x, last), w.shape[2:]
     require(
         x.shape[-1] == w.shape[1] * groups,
-        f"the input has {x.shape[-1]} channels, but a filter of shape {list(w.shape)} in {groups} groups takes {w.shape[1] * groups}",
+        f"the input has {x.shape[-1]} channels, but a filter of shape {list(w.shape)} in "
+        f"{groups} groups takes {w.shape[1] * groups}",
     )
     require(w.shape[0] % groups == 0, f"{w.shape[0]} filters do not divide into {groups} groups")
     if padding == "SAME":
@@ -132,7 +133,8 @@ def conv_transpose_kernel(
     x, window = to_last(x, last), w.shape[2:]
     require(
         x.shape[-1] == w.shape[0] and w.shape[0] % groups == 0,
-        f"the input has {x.shape[-1]} channels, which a filter of shape {list(w.shape)} in {groups} groups does not take",
+        f"the input has {x.shape[-1]} channels, which a filter of shape {list(w.shape)} in "
+        f"{groups} groups does not take",
     )
     if padding == "SAME":
         dilations = (1,) * len(window)

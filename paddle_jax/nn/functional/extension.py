@@ -81,7 +81,8 @@ def temporal_shift(
     require(isinstance(seg_num, int), f"seg_num must be an int, got {seg_num!r}", TypeError)
     require(
         seg_num > 0 and 0 < shift_ratio < 0.5,
-        f"temporal_shift needs seg_num > 0 and shift_ratio in (0, 0.5), got {seg_num} and {shift_ratio}",
+        f"temporal_shift needs seg_num > 0 and shift_ratio in (0, 0.5), got {seg_num} and "
+        f"{shift_ratio}",
     )
     return _temporal_shift(
         x, frames=seg_num, ratio=shift_ratio, last=is_channels_last(data_format, 2)

@@ -68,7 +68,10 @@ def embedding(
     scale_grad_by_freq: bool = False,
     name: Name = None,
 ) -> Tensor:
-    """The rows of `weight` for some ids. `padding_idx` gives zeros; the gradient is always dense."""
+    """The rows of `weight` for some ids.
+
+    `padding_idx` gives zeros; the gradient is always dense.
+    """
     check_kind(x, "iu", "embedding")
     require(weight.ndim == 2, f"an embedding table is 2-D, got shape {weight.shape}")
     count = weight.shape[0]

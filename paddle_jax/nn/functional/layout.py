@@ -53,7 +53,8 @@ def as_padding(padding: Any, rank: int, last: bool = False) -> str | Pads:
             len(padding) == rank + 2
             and not any(padding[0])
             and not any(padding[-1 if last else 1]),
-            f"padding {padding} must have a pair for every axis, with zeros for the batch and the channels",
+            f"padding {padding} must have a pair for every axis, with zeros for the batch and "
+            "the channels",
         )
         padding = [size for pair in (padding[1:-1] if last else padding[2:]) for size in pair]
     sizes = as_ints(padding)

@@ -30,7 +30,8 @@ def _affine(y: Array, weight: Array | None, bias: Array | None, shape: tuple[int
     for each in (weight, bias):
         require(
             each is None or each.size == math.prod(shape),
-            f"the weight and the bias need {math.prod(shape)} elements, got {each is None or each.size}",
+            f"the weight and the bias need {math.prod(shape)} elements, got "
+            f"{each is None or each.size}",
         )
     y = y if weight is None else y * weight.reshape(shape)
     return y if bias is None else y + bias.reshape(shape)
@@ -94,7 +95,8 @@ def batch_norm_kernel(
     x = to_last(x, last)
     require(
         running_mean.shape == x.shape[-1:],
-        f"batch_norm has statistics for {running_mean.size} channels, but the input has {x.shape[-1]}",
+        f"batch_norm has statistics for {running_mean.size} channels, but the input has "
+        f"{x.shape[-1]}",
     )
     rows = widened(x).reshape(math.prod(x.shape[:-1]), x.shape[-1])
     mean, variance = moments(rows, (0,))

@@ -88,7 +88,8 @@ def attend(
     heads = q.shape[2], k.shape[2], v.shape[2]
     require(
         heads[1] == heads[2] and heads[0] % max(heads[1], 1) == 0,
-        f"cannot share {heads[1]} key heads and {heads[2]} value heads among {heads[0]} query heads",
+        f"cannot share {heads[1]} key heads and {heads[2]} value heads among {heads[0]} query "
+        "heads",
         AssertionError,
     )
     return attention_kernel(

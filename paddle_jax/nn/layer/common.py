@@ -141,8 +141,8 @@ class Linear(Layer):
 
     def extra_repr(self) -> str:
         return (
-            f"in_features={self.weight.shape[0]}, out_features={self.weight.shape[1]}, dtype={self._dtype}"
-            + (f", name={self.name}" if self.name else "")
+            f"in_features={self.weight.shape[0]}, out_features={self.weight.shape[1]}, "
+            f"dtype={self._dtype}" + (f", name={self.name}" if self.name else "")
         )
 
 
@@ -252,4 +252,7 @@ class Embedding(Layer):
 
     def extra_repr(self) -> str:
         padding = "" if self._padding_idx is None else f", padding_idx={self._padding_idx}"
-        return f"{self._num_embeddings}, {self._embedding_dim}{padding}, sparse={self._sparse}, scale_grad_by_freq={self._scale_grad_by_freq}"
+        return (
+            f"{self._num_embeddings}, {self._embedding_dim}{padding}, sparse={self._sparse}, "
+            f"scale_grad_by_freq={self._scale_grad_by_freq}"
+        )

@@ -94,7 +94,10 @@ class _ConvNd(Layer):
         shown = "".join(
             f", {key}={value}" for key, (value, usual) in optional.items() if value != usual
         )
-        return f"{self._in_channels}, {self._out_channels}, kernel_size={self._kernel_size}{shown}, data_format={self._data_format}"
+        return (
+            f"{self._in_channels}, {self._out_channels}, kernel_size={self._kernel_size}{shown}, "
+            f"data_format={self._data_format}"
+        )
 
 
 def _convolution(rank: int) -> Any:

@@ -302,7 +302,10 @@ class Layer(LayerTree):
             reason = (
                 "is not found in the provided dict"
                 if value is None
-                else f"receives a shape {list(value.shape)}, but the expected shape is {list(tensor.shape)}"
+                else (
+                    f"receives a shape {list(value.shape)}, but the expected shape is "
+                    f"{list(tensor.shape)}"
+                )
             )
             warnings.warn(f"Skip loading for {path}. {key} {reason}.", stacklevel=2)
             missing.append(key)
@@ -310,7 +313,8 @@ class Layer(LayerTree):
         for key, tensor in matched.items():
             require(
                 values[key].dtype is tensor.dtype,
-                f"{key} is {tensor.dtype} in the layer but {values[key].dtype} in the state dict; nothing was loaded",
+                f"{key} is {tensor.dtype} in the layer but {values[key].dtype} in the state "
+                "dict; nothing was loaded",
                 AssertionError,
             )
         for key, tensor in matched.items():
@@ -327,7 +331,8 @@ class Layer(LayerTree):
         keys = IncompatibleKeys(*self.set_state_dict(state_dict))
         require(
             not strict or not any(keys),
-            f"Error(s) in loading state_dict for {type(self).__name__}: Missing key(s) {keys[0]}, Unexpected key(s) {keys[1]}",
+            f"Error(s) in loading state_dict for {type(self).__name__}: Missing key(s) "
+            f"{keys[0]}, Unexpected key(s) {keys[1]}",
             RuntimeError,
         )
         return keys

@@ -45,7 +45,8 @@ def _scale_and_shift(
 def _check_input(layer: Any, x: Tensor) -> None:
     require(
         x.ndim in layer._ranks,
-        f"{type(layer).__name__} takes a tensor with {' or '.join(map(str, layer._ranks))} axes, got shape {x.shape}",
+        f"{type(layer).__name__} takes a tensor with {' or '.join(map(str, layer._ranks))} axes, "
+        f"got shape {x.shape}",
     )
 
 
@@ -119,7 +120,10 @@ class _BatchNormBase(Layer):
 
     def extra_repr(self) -> str:
         layout = "" if self._data_format == "NCHW" else f", data_format={self._data_format}"
-        return f"num_features={self._num_features}, momentum={self._momentum}, epsilon={self._epsilon}{layout}"
+        return (
+            f"num_features={self._num_features}, momentum={self._momentum}, "
+            f"epsilon={self._epsilon}{layout}"
+        )
 
 
 @export
@@ -393,7 +397,10 @@ class GroupNorm(Layer):
         )
 
     def extra_repr(self) -> str:
-        return f"num_groups={self._num_groups}, num_channels={self._num_channels}, epsilon={self._epsilon}"
+        return (
+            f"num_groups={self._num_groups}, num_channels={self._num_channels}, "
+            f"epsilon={self._epsilon}"
+        )
 
 
 @export

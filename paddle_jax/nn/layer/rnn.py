@@ -248,7 +248,8 @@ class RNNBase(LayerList):
             require(
                 len(parts) == self.state_components
                 and all(part.shape[0] == count for part in parts),
-                f"the initial state is {self.state_components} tensor(s) of shape [{count}, batch, size]",
+                f"the initial state is {self.state_components} tensor(s) of shape [{count}, "
+                "batch, size]",
             )
             firsts = (
                 list(zip(*(part.unbind() for part in parts), strict=True))

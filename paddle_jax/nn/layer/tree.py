@@ -48,7 +48,8 @@ class LayerTree:
         elif name in own.get("_parameters", ()):
             require(
                 value is None,
-                f"the parameter '{name}' takes a Parameter or None, got {type(value).__name__}; use set_value() to change its values",
+                f"the parameter '{name}' takes a Parameter or None, got {type(value).__name__}; "
+                "use set_value() to change its values",
                 TypeError,
             )
             self._parameters[name] = None

@@ -126,7 +126,8 @@ def baddbmm(
 def _dot(x: Array, y: Array) -> Array:
     require(
         x.shape == y.shape and x.ndim in (1, 2),
-        f"dot takes vectors, or batches of them, of one shape; got {list(x.shape)} and {list(y.shape)}",
+        f"dot takes vectors, or batches of them, of one shape; got {list(x.shape)} and "
+        f"{list(y.shape)}",
     )
     return jnp.sum(x * y, -1).astype(x.dtype)
 

@@ -123,7 +123,7 @@ def _lstsq(a: Array, b: Array, *, rcond: float) -> tuple[Array, ...]:
 def lstsq(
     x: Tensor, y: Tensor, rcond: float | None = None, driver: str | None = None, name: Name = None
 ) -> tuple[Tensor, ...]:
-    """The least-squares solution, residuals, rank and singular values; `driver` says which exist."""
+    """The solution, residuals, rank and singular values; `driver` says which exist."""
     driver = one_of(driver or "gelsy", ("gels", "gelsy", "gelsd", "gelss"), "driver")
     require(
         x.dtype is y.dtype and x.shape[-2] == y.shape[-2],

@@ -289,10 +289,11 @@ def ldexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 def _add_n(*inputs: Array) -> Array:
     present = [each for each in inputs if each.size] or inputs[:1]
     require(
-        len({each.shape for each in present}) == 1,
+        len({each.shape or (1,) for each in present}) == 1,
         f"add_n takes tensors of one shape, got {[list(each.shape) for each in inputs]}",
     )
-    return functools.reduce(operator.add, map(widened, present)).astype(inputs[0].dtype)
+    total = functools.reduce(operator.add, map(widened, present))
+    return total.astype(inputs[0].dtype)
 
 
 @api(method=True)

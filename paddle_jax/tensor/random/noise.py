@@ -74,7 +74,7 @@ def _keyed(
 def draw(
     kind: str, shape: ShapeLike, dtype: DType, a: Any = 0, b: Any = 1, seed: int = 0
 ) -> Tensor:
-    """Noise: "uniform" or "integer" in [a, b), "normal" with mean a and deviation b, or "permutation".
+    """Draws "uniform" or "integer" in [a, b), "normal" (mean a, deviation b), or "permutation".
 
     A `seed` other than 0 gives the same values on every call.
     """

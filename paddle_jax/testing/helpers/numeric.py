@@ -46,7 +46,8 @@ def check_slopes(
         slack = tolerance * size + 8 * np.finfo(x.dtype).eps * abs(here) / delta
         if not min(left, right) - slack <= claimed <= max(left, right) + slack:
             raise AssertionError(
-                f"the gradient of {label} gives the slope {claimed}, but finite differences give {(left + right) / 2}"
+                f"the gradient of {label} gives the slope {claimed}, but finite differences give "
+                f"{(left + right) / 2}"
             )
 
 

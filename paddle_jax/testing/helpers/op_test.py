@@ -177,7 +177,8 @@ class OpTest(unittest.TestCase):
         function = vars(self).get("python_api") or getattr(type(self), "python_api", None)
         if function is None:
             raise NotImplementedError(
-                f"the op type {self.op_type!r} is not in the operator table, and the test names no python_api"
+                f"the op type {self.op_type!r} is not in the operator table, and the test names "
+                "no python_api"
             )
         names = inspect.signature(function).parameters
         by_name = {slot.lower(): value for slot, value in slots.items()}

@@ -6,7 +6,8 @@ CUDA_HOME = None
 globals().update(
     {
         name: refused(f"utils.cpp_extension.{name}")
-        for name in """BuildExtension CUDAExtension CppExtension _import_module_from_library _jit_compile load
+        for name in """BuildExtension CUDAExtension CppExtension _import_module_from_library
+        _jit_compile load
     load_op_meta_info_and_register_op setup""".split()
     }
 )

@@ -11,8 +11,15 @@ from ..._core.tensor import Tensor
 from .parts import Chain, Classifier, ConvNormActivation, multiple_of_8, with_weights
 
 # Kernel, expanded channels, channels, stride, and flags: S squeezes and excites, H uses hardswish.
-_SMALL = "3 16 16 2 S, 3 72 24 2 -, 3 88 24 1 -, 5 96 40 2 SH, 5 240 40 1 SH, 5 240 40 1 SH, 5 120 48 1 SH, 5 144 48 1 SH, 5 288 96 2 SH, 5 576 96 1 SH, 5 576 96 1 SH"
-_LARGE = "3 16 16 1 -, 3 64 24 2 -, 3 72 24 1 -, 5 72 40 2 S, 5 120 40 1 S, 5 120 40 1 S, 3 240 80 2 H, 3 200 80 1 H, 3 184 80 1 H, 3 184 80 1 H, 3 480 112 1 SH, 3 672 112 1 SH, 5 672 160 2 SH, 5 960 160 1 SH, 5 960 160 1 SH"
+_SMALL = (
+    "3 16 16 2 S, 3 72 24 2 -, 3 88 24 1 -, 5 96 40 2 SH, 5 240 40 1 SH, 5 240 40 1 SH, 5 120 "
+    "48 1 SH, 5 144 48 1 SH, 5 288 96 2 SH, 5 576 96 1 SH, 5 576 96 1 SH"
+)
+_LARGE = (
+    "3 16 16 1 -, 3 64 24 2 -, 3 72 24 1 -, 5 72 40 2 S, 5 120 40 1 S, 5 120 40 1 S, 3 240 80 2 "
+    "H, 3 200 80 1 H, 3 184 80 1 H, 3 184 80 1 H, 3 480 112 1 SH, 3 672 112 1 SH, 5 672 160 2 "
+    "SH, 5 960 160 1 SH, 5 960 160 1 SH"
+)
 _unit = functools.partial(
     ConvNormActivation,
     norm_layer=functools.partial(nn.BatchNorm2D, epsilon=0.001, momentum=0.99),

@@ -48,7 +48,8 @@ def _deform(
     )
     require(
         list(offset.shape[1:]) == [2 * parts * taps, *size],
-        f"offset must have the shape [N, {2 * parts * taps}, {size[0]}, {size[1]}], got {offset.shape}",
+        f"offset must have the shape [N, {2 * parts * taps}, {size[0]}, {size[1]}], got "
+        f"{offset.shape}",
     )
     offset = offset.reshape(batch, parts, taps, 2, *size)
     tap, spot = np.indices(window).reshape(2, taps, 1, 1), np.indices(size)

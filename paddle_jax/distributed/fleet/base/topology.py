@@ -72,7 +72,8 @@ class HybridCommunicateGroup:
     def __init__(self, topology: CommunicateTopology, hybrid_configs: Any = None) -> None:
         require(
             topology.world_size() == world_size(),
-            f"the degrees multiply to {topology.world_size()}, but the job has {world_size()} ranks",
+            f"the degrees multiply to {topology.world_size()}, but the job has {world_size()} "
+            "ranks",
             AssertionError,
         )
         self._topology, self.global_rank, self.nranks = topology, world_rank(), world_size()

@@ -6,13 +6,15 @@ from ..layers.mpu.layers import *
 globals().update(
     {
         name: refused(name, "pipeline parallelism is not implemented")
-        for name in "LayerDesc LocalSharedLayerDesc PipelineLayer PipelineParallel SharedLayerDesc".split()
+        for name in """LayerDesc LocalSharedLayerDesc PipelineLayer PipelineParallel
+    SharedLayerDesc""".split()
     }
 )
 globals().update(
     {
         name: refused(name, "use fleet.distributed_optimizer or group_sharded_parallel")
-        for name in """DygraphShardingOptimizer DygraphShardingOptimizerV2 GroupShardedOptimizerStage2
+        for name in """DygraphShardingOptimizer DygraphShardingOptimizerV2
+        GroupShardedOptimizerStage2
     HybridParallelOptimizer""".split()
     }
 )

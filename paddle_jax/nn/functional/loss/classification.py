@@ -67,7 +67,8 @@ def cross_entropy_kernel(
     expected = x.shape if soft else (*x.shape[:axis], 1, *x.shape[axis + 1 :])
     require(
         label.shape == expected,
-        f"for scores of shape {list(x.shape)} the labels need shape {list(expected)}, got {list(label.shape)}",
+        f"for scores of shape {list(x.shape)} the labels need shape {list(expected)}, got "
+        f"{list(label.shape)}",
     )
     require(
         weight is None or weight.shape == (classes,),

@@ -215,7 +215,8 @@ def _gaussian_nll(x: Array, label: Array, variance: Array, *, epsilon: float) ->
         variance = variance[..., None]
     require(
         variance.shape in (x.shape, (*x.shape[:-1], 1)),
-        f"a variance of shape {list(variance.shape)} does not fit an input of shape {list(x.shape)}",
+        f"a variance of shape {list(variance.shape)} does not fit an input of shape "
+        f"{list(x.shape)}",
     )
     fault(variance < 0, "a variance cannot be negative")
     variance = jnp.maximum(lax.stop_gradient(variance), epsilon)  # Paddle gives it no gradient.

@@ -61,7 +61,8 @@ def cosine_embedding_loss(
     """1 - cosine where the label is 1, and max(0, cosine - margin) where it is -1."""
     require(
         label.ndim == 1 and input1.shape == input2.shape and input1.ndim <= 2,
-        f"cosine_embedding_loss takes two 1-D or 2-D inputs of one shape and 1-D labels, got {input1.shape}, {input2.shape} and {label.shape}",
+        "cosine_embedding_loss takes two 1-D or 2-D inputs of one shape and 1-D labels, got "
+        f"{input1.shape}, {input2.shape} and {label.shape}",
     )
     require(
         input1.dtype.kind == "f", f"the inputs must be floating-point, got {input1.dtype.label}"

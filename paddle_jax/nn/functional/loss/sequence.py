@@ -75,7 +75,8 @@ def ctc_loss(
     """
     require(
         log_probs.ndim == 3 and labels.ndim == 2,
-        f"ctc_loss takes 3-D scores and 2-D labels, got shapes {log_probs.shape} and {labels.shape}",
+        f"ctc_loss takes 3-D scores and 2-D labels, got shapes {log_probs.shape} and "
+        f"{labels.shape}",
     )
     loss = ctc_kernel(
         log_probs, labels, input_lengths, label_lengths, blank=blank, by_time=norm_by_times
