@@ -33,7 +33,7 @@ def call(
     with tracking(state.grad_enabled and "param" not in given):
         results = operator(
             [
-                snapshot(each) if isinstance(each, Tensor) and each is targets[0] else each
+                snapshot(each) if isinstance(each, Tensor) and each is targets[0] else each  # type: ignore[arg-type]
                 for each in operands
             ],
             attrs,

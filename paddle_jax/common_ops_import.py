@@ -39,7 +39,7 @@ class LayerHelper:
         return (given[0] if isinstance(given, list | tuple) else given).dtype
 
     def create_variable_for_type_inference(self, dtype: Any, stop_gradient: bool = False) -> Tensor:
-        return ops.zeros([0], dtype)
+        return ops.zeros([0], dtype)  # type: ignore[return-value]
 
     def append_op(
         self,

@@ -73,7 +73,7 @@ def list(repo_dir: str, source: str = "github", force_reload: bool = False) -> S
 def help(
     repo_dir: str, model: str, source: str = "github", force_reload: bool = False
 ) -> str | None:
-    return _entry(repo_dir, model, source, force_reload).__doc__  # type: ignore[no-any-return]
+    return _entry(repo_dir, model, source, force_reload).__doc__
 
 
 @export

@@ -230,4 +230,4 @@ def declared(function: F, name: str, module: str, doc: str, **options: Any) -> F
     """`@api` for a function that a family's factory has made."""
     function.__name__ = function.__qualname__ = name
     function.__module__, function.__doc__ = module, doc
-    return api(**options)(function)  # type: ignore[no-any-return]
+    return api(**options)(function)

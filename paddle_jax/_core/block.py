@@ -75,7 +75,7 @@ class Block(Graph):
                 _detached(tensor)._value
                 if tensor._live is None and may_carry_gradient(value)
                 else value
-            )  # type: ignore[no-any-return]
+            )
 
     def offer(self, tensors: Iterable[Tensor]) -> None:
         """Treat these outside tensors as needing gradients: a later pass of a loop may."""
@@ -99,7 +99,7 @@ class Block(Graph):
             with running(self.parent):
                 self.key = next_key()
         self._keys_drawn += 1
-        return fold_key(self.key, self._keys_drawn)  # type: ignore[no-any-return]
+        return fold_key(self.key, self._keys_drawn)
 
 
 class Routine:
@@ -182,4 +182,4 @@ def with_gradient(
         lambda *values: attach(values[:first], list(values[first:second]), values[second:]),
         like=tuple(range(first)),
     )
-    return apply(op, [*(wrap(each._current()) for each in outputs), *inputs, *outside])  # type: ignore[no-any-return]
+    return apply(op, [*(wrap(each._current()) for each in outputs), *inputs, *outside])

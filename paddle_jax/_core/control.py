@@ -149,7 +149,7 @@ def record_branch(predicate: Tensor, *sides: Callable[[], Values]) -> Values:
                 found[side][1][leaf]
                 if isinstance(leaf, Tensor)
                 else _number_as_tensor(leaf, other)._current()
-            )  # type: ignore[no-any-return]
+            )
 
     def merge(name: str, first: Any, second: Any) -> Callable[[Sequence[Tensor]], Any]:
         defined = [each for each in (first, second) if each is not UNDEFINED]
@@ -178,8 +178,9 @@ def record_branch(predicate: Tensor, *sides: Callable[[], Values]) -> Values:
     present = [tuple(pair[side] is not None for _, pair in columns) for side in (0, 1)]
     results = [_joined(*each) for each in both]  # type: ignore[arg-type]
     host = not all(each.plan.traceable for each in routines) or not all(
-        _same_shape(*each[1:]) for each in both
-    )  # type: ignore[arg-type]
+        _same_shape(*each[1:])  # type: ignore[arg-type]
+        for each in both
+    )
     outputs = apply(branch_op(routines, present, results, host), [predicate, *outside])
     for tensor, value in zip(written, outputs[len(outputs) - len(written) :], strict=True):
         overwrite(tensor, value)
@@ -191,7 +192,7 @@ def record_branch(predicate: Tensor, *sides: Callable[[], Values]) -> Values:
 
 def shaped_like(tensor: Tensor, like: Variable) -> Tensor:
     """The tensor, with some sizes shown as -1."""
-    return apply(Op("assign", lambda x: (x,), results=[like]), [tensor])[0]  # type: ignore[no-any-return]
+    return apply(Op("assign", lambda x: (x,), results=[like]), [tensor])[0]
 
 
 def _next_start(name: str, start: Any, end: Any, from_number: bool) -> Any:
@@ -277,12 +278,12 @@ def _as_parameters(block: Block, value: Any) -> Any:
     leaves, structure = _flatten(value)
     return structure.unflatten(
         [
-            block.parameter(block.parent.read(each), state.grad_enabled)
+            block.parameter(block.parent.read(each), state.grad_enabled)  # type: ignore[union-attr]
             if isinstance(each, Tensor)
             else each
             for each in leaves
         ]
-    )  # type: ignore[union-attr]
+    )
 
 
 def _apply_loop(
@@ -312,4 +313,4 @@ def _apply_loop(
     finals = apply(loop_op(body, results, slots, key_slot, host), [predicate, *operands])
     for tensor, value in zip(written, finals[count:], strict=True):
         overwrite(tensor, value)
-    return finals[:count]  # type: ignore[no-any-return]
+    return finals[:count]

@@ -74,7 +74,7 @@ def branch_op(
 
         found, status = lax.cond(_truth(predicate), lambda: run(0), lambda: run(1))
         _raise_later(status, reports[0] + reports[1])
-        return found  # type: ignore[no-any-return]
+        return found
 
     return Op(
         "if",
@@ -134,7 +134,7 @@ def loop_op(
         )
         *_, carried, status = lax.while_loop(lambda loop: loop[0], step, start)
         _raise_later(status, reports)
-        return carried  # type: ignore[no-any-return]
+        return carried
 
     return Op(
         "while",

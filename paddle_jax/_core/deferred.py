@@ -242,7 +242,7 @@ def _chosen(key: Any) -> Op | None:
         warn_once(
             where, _what_changed(tally.last, key), "It now runs op by op until a graph repeats."
         )
-    return entry[1]  # type: ignore[no-any-return]
+    return entry[1]
 
 
 def _what_changed(before: Any, now: Any) -> str:

@@ -58,7 +58,7 @@ class Graph(Mode):
     def read(self, tensor: Tensor) -> Variable:
         value = tensor._value
         if self.owns(value):
-            return value  # type: ignore[no-any-return]
+            return value
         found = self.written.get(tensor) or self.captured.get(tensor)
         if found is None:
             like = value if type(value) is Variable else spec_of(value)
@@ -81,7 +81,7 @@ class Graph(Mode):
 
     def _operand(self, value: Any) -> Variable:
         if self.owns(value):
-            return value  # type: ignore[no-any-return]
+            return value
         return self.read(wrap(value)) if isinstance(value, Symbol) else self.constant(value)
 
     def run(self, op: Op, values: list[Any]) -> Any:

@@ -184,7 +184,7 @@ class Op:
         found = self._derived.get((wanted, seeded))
         if found is None:
             found = self._derived[wanted, seeded] = self._pullback(wanted, seeded)
-        return found  # type: ignore[no-any-return]
+        return found
 
     def _pullback(self, wanted: Mask, seeded: Mask) -> Op:
         def pull(*values: Any) -> tuple[Any, ...]:
@@ -214,7 +214,7 @@ class Op:
             if len(self._derived) >= SPEC_CACHE_SIZE:
                 self._derived.clear()
             found = self._derived[wanted, specs] = SplitOp(self, wanted, specs)
-        return found  # type: ignore[no-any-return]
+        return found
 
 
 class SplitOp:

@@ -50,7 +50,7 @@ class Mode:
 
     def forward_of(self, layer: Any) -> Callable[..., Any]:
         """What to call for a Layer's `forward`."""
-        return layer.forward  # type: ignore[no-any-return]
+        return layer.forward
 
     def end_step(self) -> None:
         """An optimizer has updated its parameters."""

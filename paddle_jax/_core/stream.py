@@ -47,10 +47,10 @@ def _extended(words: Words, blocks: int) -> Words:
 
 
 def _tempered(words: Words) -> Words:
-    words = words ^ words >> 29 & 0x5555555555555555
+    words = words ^ words >> 29 & 0x5555555555555555  # type: ignore[assignment]
     words ^= words << 17 & 0x71D67FFFEDA60000
     words ^= words << 37 & 0xFFF7EEE000000000
-    return words ^ words >> 43
+    return words ^ words >> 43  # type: ignore[return-value]
 
 
 def _canonical(bits: Words, dtype: Any) -> Any:

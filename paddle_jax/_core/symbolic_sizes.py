@@ -48,7 +48,7 @@ def run_on_sizes(op: Op, values: Sequence[Any]) -> Any:
     if not any(symbolic):
         return op.run(values)
     if op.name in _ARITHMETIC:
-        return as_sizes(_ARITHMETIC[op.name](*(np.asarray(each).astype(object) for each in values)))
+        return as_sizes(_ARITHMETIC[op.name](*(np.asarray(each).astype(object) for each in values)))  # type: ignore[operator]
     if op.name == "cast" and op.attrs["dtype"].kind == "i":
         return values[0]
     if op.name not in _MOVEMENTS:

@@ -114,4 +114,4 @@ def new_state(
             state.mode.declare(tensor, initial)
     if isinstance(tensor._value, np.ndarray):
         tensor._value = on_device(tensor._value)  # It will be an operand many times.
-    return tensor  # type: ignore[no-any-return]
+    return tensor

@@ -59,7 +59,7 @@ class AudioClassificationDataset(Dataset):
         waveform, kind = waveform.squeeze(0), _FEATURES[self.feat_type]
         if kind is not None:
             rate = {} if kind is features.Spectrogram else {"sr": self.sample_rate}
-            waveform = kind(**rate, **self.feat_config)(waveform.unsqueeze(0)).squeeze(0)
+            waveform = kind(**rate, **self.feat_config)(waveform.unsqueeze(0)).squeeze(0)  # type: ignore[arg-type]
         return waveform, self.labels[idx]
 
     def __len__(self) -> int:

@@ -142,7 +142,7 @@ class _PyLayerNode(Node):
             f"{self.name}.backward returned {len(results)} gradients for {len(self.specs)} "
             "Tensor inputs",
         )
-        flat = []
+        flat = []  # type: ignore[var-annotated]
         for result, specs in zip(results, self.specs, strict=True):
             group = result if isinstance(result, list | tuple) else [result] * len(specs)
             flat += zip(group, specs, strict=True)

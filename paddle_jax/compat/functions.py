@@ -22,7 +22,7 @@ def torch_style(*refused: str) -> Callable[[Any], Any]:
     """Export a function or a layer that names Paddle's own keywords when it is given them."""
 
     def decorate(member: Any) -> Any:
-        function = member.__init__ if isinstance(member, type) else member
+        function = member.__init__ if isinstance(member, type) else member  # type: ignore[misc]
 
         @functools.wraps(function)
         def checked(*args: Any, **kwargs: Any) -> Any:

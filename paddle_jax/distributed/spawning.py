@@ -36,7 +36,7 @@ class MultiprocessContext:
         ):
             rank = self._pipes.pop(pipe)
             try:
-                succeeded, self.results[rank] = pipe.recv()  # type: ignore[union-attr]
+                succeeded, self.results[rank] = pipe.recv()  # type: ignore[call-arg, union-attr]
             except EOFError:
                 self.processes[rank].join()
                 succeeded, self.results[rank] = (

@@ -23,7 +23,7 @@ def normalize(layer: Any, x: Tensor) -> Tensor:
 
     def mean_of(values: Tensor) -> Tensor:
         # Every rank uses the sum, so the gradient is summed as well.
-        return _c_identity(_mp_allreduce(values.sum(axes), group=group), group) / count  # type: ignore[no-any-return]
+        return _c_identity(_mp_allreduce(values.sum(axes), group=group), group) / count
 
     mean = mean_of(wide)
     centred = wide - mean.reshape(shape)

@@ -121,7 +121,7 @@ def _results(
         if not operation.name.endswith("batch_norm_"):
             for name, result in zip(operator.writes or open_[:1], results, strict=False):
                 _write(values, ids.get(name, 0), result)
-    return results  # type: ignore[no-any-return]
+    return results
 
 
 def _write(values: Values, target: int, result: Any) -> None:

@@ -185,7 +185,7 @@ class Writer:
                 value
                 if dtype is None or value._value.dtype == dtype
                 else self.op("cast", value, dtype=np.dtype(dtype))
-            )  # type: ignore[no-any-return]
+            )
         array = np.asarray(value, dtype)
         exact = (
             array.dtype.kind != "c"
@@ -209,20 +209,20 @@ class Writer:
                 [fixed],
                 {"shape": array.shape, "dtype": array.dtype, "values": values, "place": None},
             )
-        return filled  # type: ignore[no-any-return]
+        return filled
 
     def ints(self, values: Iterable[Any]) -> Tensor:
         """An operand for a list of integers, of which some may be known only at run time."""
         items = list(values)
         if any(isinstance(each, Late | Tensor) for each in items):
-            return self.op("stack", [self.tensor(each, np.int64) for each in items], axis=0)  # type: ignore[no-any-return]
+            return self.op("stack", [self.tensor(each, np.int64) for each in items], axis=0)
         array = np.array(items, np.int64)
         return self.add(
             "full_int_array",
             [],
             [wrap(self.scratch.constant(array))],
             {"value": array, "dtype": array.dtype, "place": None},
-        )[0]  # type: ignore[no-any-return]
+        )[0]
 
     def sliced(
         self, x: Any, axes: list[int], starts: list[Any], ends: list[Any], dropped: list[int]
@@ -235,7 +235,7 @@ class Writer:
             axes=np.array(axes, np.int64),
             infer_flags=np.full(len(axes), -1),
             decrease_axis=np.array(dropped, np.int64),
-        )  # type: ignore[no-any-return]
+        )
 
     def _parameter(self, name: str, array: Any, trainable: bool) -> Tensor:
         self.arrays[name] = array
@@ -243,7 +243,7 @@ class Writer:
         self._top.operations.insert(
             0, Operation("parameter", [], [value], {"name": name, "trainable": trainable})
         )
-        return self._named(self.like(value.type), value)  # type: ignore[no-any-return]
+        return self._named(self.like(value.type), value)
 
     @contextlib.contextmanager
     def nested(self, models: Sequence[Variable] = ()) -> Iterator[tuple[Body, list[Tensor]]]:

@@ -43,7 +43,8 @@ def _reduction(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
 
 reduce_sum, reduce_mean, reduce_max, reduce_min, reduce_prod = map(
-    _reduction, (ops.sum, ops.mean, ops.max, ops.min, ops.prod)
+    _reduction,  # type: ignore[arg-type]
+    (ops.sum, ops.mean, ops.max, ops.min, ops.prod),
 )
 assign, cast, reshape, transpose, mean, scale = (
     ops.assign,

@@ -50,7 +50,7 @@ def _segment_op(how: str) -> Callable[..., Tensor]:
             f"there are {segment_ids.shape[0]} segment ids for {data.shape[0]} rows",
         )
         ids = segment_ids.flatten()
-        return _segment(data, ids, None, how=how, count=as_int(ids.max() + 1) if ids.size else 0)  # type: ignore[no-any-return]
+        return _segment(data, ids, None, how=how, count=as_int(ids.max() + 1) if ids.size else 0)
 
     return declared(public, f"segment_{how}", __name__, f"The {how} of the rows with each id.")
 
@@ -68,7 +68,7 @@ def _received(
     automatic = isinstance(count, int) and count <= 0
     return _segment(
         messages, dst_index.flatten(), x.detach() if automatic else None, how=how, count=count
-    )  # type: ignore[no-any-return]
+    )
 
 
 def _combined(x: Tensor, y: Tensor, message_op: str) -> Tensor:
@@ -76,7 +76,7 @@ def _combined(x: Tensor, y: Tensor, message_op: str) -> Tensor:
     x, y = (
         each.unsqueeze([1] * (rank - each.ndim)) if each.ndim < rank else each for each in (x, y)
     )
-    return _COMBINE[one_of(message_op, tuple(_COMBINE), "message_op")](x, y)  # type: ignore[no-any-return]
+    return _COMBINE[one_of(message_op, tuple(_COMBINE), "message_op")](x, y)
 
 
 @api

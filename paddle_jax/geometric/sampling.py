@@ -41,7 +41,7 @@ def reindex_graph(
 
     The buffers are scratch space that is not needed here.
     """
-    return _reindex(x, neighbors, count)  # type: ignore[no-any-return]
+    return _reindex(x, neighbors, count)
 
 
 @api
@@ -54,7 +54,7 @@ def reindex_heter_graph(
     name: Name = None,
 ) -> tuple[Tensor, ...]:
     """`reindex_graph` of several kinds of edge, with one numbering."""
-    return _reindex(x, ops.concat(neighbors), ops.concat(count))  # type: ignore[no-any-return]
+    return _reindex(x, ops.concat(neighbors), ops.concat(count))
 
 
 @host_kernel(lambda *_, size: (Spec((-1,), np.dtype(np.int64)), Spec((-1,), np.dtype(np.int32))))

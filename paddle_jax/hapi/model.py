@@ -114,7 +114,7 @@ class Model:
         self.mode, tensors = mode, list(map(as_tensor, _listed(inputs)))
         self._seen = [InputSpec([None, *each.shape[1:]], each.dtype) for each in tensors]
         (self.network.train if mode == "train" else self.network.eval)()
-        with amp.auto_cast(**self._casting) if self._scaler else contextlib.nullcontext():
+        with amp.auto_cast(**self._casting) if self._scaler else contextlib.nullcontext():  # type: ignore[arg-type]
             return _listed((self._trained if mode == "train" else self.network)(*tensors))
 
     def _step(self, mode: str, inputs: Any, labels: Any, update: bool) -> Any:
@@ -255,7 +255,7 @@ class Model:
             verbose=verbose,
             metrics=self._metric_names(),
         )
-        self.stop_training, logs = False, {}
+        self.stop_training, logs = False, {}  # type: ignore[var-annotated]
         listeners.notify("train_begin", logs)
         for epoch in range(epochs):
             listeners.notify("epoch_begin", epoch, {})

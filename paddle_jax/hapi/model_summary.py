@@ -128,7 +128,7 @@ def _operations(call: _Call, custom_ops: Mapping[type, Callable[..., None]]) -> 
         return int(
             y.size
             * (
-                x.shape[1] // layer._groups * math.prod(layer.weight.shape[2:])
+                x.shape[1] // layer._groups * math.prod(layer.weight.shape[2:])  # type: ignore[union-attr]
                 + (layer.bias is not None)
             )
         )
@@ -137,7 +137,8 @@ def _operations(call: _Call, custom_ops: Mapping[type, Callable[..., None]]) -> 
             y.size
             * (
                 math.prod(
-                    wide // narrow for wide, narrow in zip(x.shape[2:], y.shape[2:], strict=True)
+                    wide // narrow
+                    for wide, narrow in zip(x.shape[2:], y.shape[2:], strict=True)  # type: ignore[union-attr]
                 )
                 + 1
             )

@@ -90,7 +90,7 @@ class Jacobian:
         )
 
     def __getitem__(self, indexes: Any) -> Tensor:
-        return self._matrix[indexes]  # type: ignore[no-any-return]
+        return self._matrix[indexes]
 
 
 @export

@@ -116,7 +116,7 @@ def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], A
                 key,
                 {tensor: arrays[name] for name, tensor in tensors.items()},
                 check,
-            )  # type: ignore[no-any-return]
+            )
 
     return apply, to_jax(trainable), to_jax(rest)
 

@@ -26,7 +26,7 @@ from .pure import as_jax
 
 
 class PaddleState(NamedTuple):
-    count: jax.Array
+    count: jax.Array  # type: ignore[assignment]
     slots: list[list[jax.Array]]
     """For each leaf of the parameters, the optimizer's accumulators."""
 
@@ -112,7 +112,7 @@ def to_optax(
                     jnp.full_like(
                         like,
                         each.fill,
-                        each.dtype and jax.dtypes.canonicalize_dtype(as_dtype(each.dtype).np),
+                        each.dtype and jax.dtypes.canonicalize_dtype(as_dtype(each.dtype).np),  # type: ignore[arg-type]
                         each.shape,
                     )
                     for each in (optimizer._slots(owner[0]) if owner else ())

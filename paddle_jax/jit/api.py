@@ -131,7 +131,7 @@ class StaticFunction:
                 InputSpec(each.shape, each.dtype) if isinstance(each, Spec) else each
                 for each in leaves
             ),
-        )  # type: ignore[no-any-return]
+        )
 
     def get_traced_count(self) -> int:
         return sum(map(len, self._graphs.values()))
@@ -166,7 +166,7 @@ class StaticFunction:
 
     @property
     def main_program(self) -> Program:
-        return self.concrete_program.main_program  # type: ignore[no-any-return]
+        return self.concrete_program.main_program
 
     def rollback(self) -> Callable[..., Any]:
         """Undo `to_static` on the layer that owns this method, and return the plain function."""

@@ -28,7 +28,7 @@ def flatten(value: Any) -> tuple[list[Any], Any]:
     elif isinstance(value, list | tuple) and type(value) is not Size:
         parts, rebuild = list(value), (type(value), None)  # type: ignore[assignment]
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
-        parts, rebuild = list(vars(value).values()), (type(value), tuple(vars(value)))
+        parts, rebuild = list(vars(value).values()), (type(value), tuple(vars(value)))  # type: ignore[assignment]
     else:
         return [value], None
     flat = list(map(flatten, parts))
@@ -48,9 +48,9 @@ def unflatten(structure: Any, leaves: Iterator[Any]) -> Any:
     items = dict(zip(keys, parts, strict=True))
     if not dataclasses.is_dataclass(kind):
         return items if kind is defaultdict else kind(items)
-    if issubclass(kind, dict):
-        return kind(**items)
-    instance = object.__new__(kind)
+    if issubclass(kind, dict):  # type: ignore[arg-type]
+        return kind(**items)  # type: ignore[operator]
+    instance = object.__new__(kind)  # type: ignore[arg-type]
     vars(instance).update(items)
     return instance
 
@@ -76,7 +76,7 @@ class Recording(Block):
 
     def forward_of(self, layer: Any) -> Callable[..., Any]:
         self.layers[layer] = layer.training
-        return converted(layer.forward) if self.converts else layer.forward  # type: ignore[no-any-return]
+        return converted(layer.forward) if self.converts else layer.forward
 
     def record(
         self, function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]

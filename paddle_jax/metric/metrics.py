@@ -71,13 +71,13 @@ class Accuracy(Metric):
             if label.shape[-1] == 1
             else label.argmax(-1, keepdim=True)
         )
-        return (best == label.astype(best.dtype)).astype("float32")  # type: ignore[no-any-return]
+        return (best == label.astype(best.dtype)).astype("float32")
 
     def update(self, correct: Any, *args: Any) -> Any:
         hits = _host(correct, "correct")
         count, found = math.prod(hits.shape[:-1]), [float(hits[..., :k].sum()) for k in self.topk]
-        self.total = [old + new for old, new in zip(self.total, found, strict=True)]
-        self.count = [old + count for old in self.count]
+        self.total = [old + new for old, new in zip(self.total, found, strict=True)]  # type: ignore[has-type]
+        self.count = [old + count for old in self.count]  # type: ignore[has-type]
         return self._rates(found, count)
 
     def _rates(self, hits: list[float], count: int) -> Any:
@@ -212,4 +212,4 @@ def accuracy(
     for target, count in zip((correct, total), counts, strict=True):
         if target is not None:
             set_state(target, count)
-    return rate  # type: ignore[no-any-return]
+    return rate

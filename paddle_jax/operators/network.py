@@ -205,10 +205,10 @@ def layer_norm(
     begin_norm_axis: int = 1,
 ) -> tuple[Tensor, ...]:
     rows = x.flatten(begin_norm_axis)
-    y = F.layer_norm(
+    y = F.layer_norm(  # type: ignore[call-arg]
         rows,
         rows.shape[-1:],
-        *(None if each is None else each.flatten() for each in (scale, bias)),
+        *(None if each is None else each.flatten() for each in (scale, bias)),  # type: ignore[arg-type]
         epsilon,
     )
     return y.reshape(ops.shape(x) if -1 in x.shape else x.shape), *_moments(rows)

@@ -86,7 +86,7 @@ class Optimizer(SlotStore):
         self._param_groups: Any = self._parameter_list
         if self._grouped():
             self._param_groups = []
-            for group in self._parameter_list:
+            for group in self._parameter_list:  # type: ignore[union-attr]
                 self._add_param_group(dict(group))
 
     def _grouped(self) -> bool:

@@ -57,7 +57,7 @@ class QuanterFactory:
         return self.layer_class
 
     def _instance(self, layer: nn.Layer) -> BaseQuanter:
-        return self._get_class()(layer, *self.args, **self.kwargs)  # type: ignore[no-any-return]
+        return self._get_class()(layer, *self.args, **self.kwargs)
 
     def __str__(self) -> str:
         named = [f"{key}={value}" for key, value in self.kwargs.items()]
@@ -87,4 +87,4 @@ def quanter(class_name: str) -> Callable[[type], type]:
 def levels(x: Tensor, scale: Tensor, bits: int) -> Tensor:
     """The nearest integers, as floats."""
     top = 2 ** (bits - 1) - 1
-    return (x / scale.clip(min=1e-30) * top).round().clip(-top - 1, top)  # type: ignore[no-any-return]
+    return (x / scale.clip(min=1e-30) * top).round().clip(-top - 1, top)

@@ -76,7 +76,7 @@ class LinearQuanterDequanter(nn.Layer):
     def scale_for(self, x: Tensor) -> Tensor:
         return self._scales.astype(x.dtype).reshape(
             [-1 if axis == self._axis else 1 for axis in range(x.ndim)]
-        )  # type: ignore[no-any-return]
+        )
 
     def forward(self, input: Tensor) -> Tensor:
         scale = self.scale_for(input)
@@ -84,4 +84,4 @@ class LinearQuanterDequanter(nn.Layer):
             (levels(input, scale, self._bits) if self.rounds else input)
             * scale
             / (2 ** (self._bits - 1) - 1)
-        )  # type: ignore[no-any-return]
+        )

@@ -48,7 +48,7 @@ class FakeQuanterWithAbsMaxObserverLayer(BaseQuanter):
             * scale
             / (2 ** (self._bit_length - 1) - 1)
         )
-        return input + (rounded - input).detach()  # type: ignore[no-any-return]
+        return input + (rounded - input).detach()
 
     def scales(self) -> Tensor:
         return self._scale

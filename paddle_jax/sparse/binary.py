@@ -45,25 +45,25 @@ def _combined(function: Callable[[Any, Any], Tensor], x: Any, y: Any) -> Any:
 @api
 def add(x: Tensor, y: Tensor, name: Name = None) -> SparseTensor:
     """x + y."""
-    return _combined(ops.add, x, y)  # type: ignore[no-any-return]
+    return _combined(ops.add, x, y)
 
 
 @api
 def subtract(x: Tensor, y: Tensor, name: Name = None) -> SparseTensor:
     """x - y."""
-    return _combined(ops.subtract, x, y)  # type: ignore[no-any-return]
+    return _combined(ops.subtract, x, y)
 
 
 @api
 def multiply(x: Tensor, y: Any, name: Name = None) -> SparseTensor:
     """x * y, where y may be a number."""
-    return _combined(ops.multiply, x, y)  # type: ignore[no-any-return]
+    return _combined(ops.multiply, x, y)
 
 
 @api
 def divide(x: Tensor, y: Any, name: Name = None) -> SparseTensor:
     """x / y, where y may be a number."""
-    return _combined(ops.divide, x, y)  # type: ignore[no-any-return]
+    return _combined(ops.divide, x, y)
 
 
 @api

@@ -63,7 +63,7 @@ def indices(self: Tensor) -> Tensor:
 
 
 def cols(self: Tensor) -> Tensor:
-    return _in_form(self, True, "cols").coordinates[-1]  # type: ignore[no-any-return]
+    return _in_form(self, True, "cols").coordinates[-1]
 
 
 @kernel(differentiable=False)
@@ -73,7 +73,7 @@ def _crows(coordinates: Array, *, shape: tuple[int, ...]) -> Array:
 
 
 def crows(self: Tensor) -> Tensor:
-    return _crows(_in_form(self, True, "crows").coordinates, shape=tuple(self.shape))  # type: ignore[no-any-return]
+    return _crows(_in_form(self, True, "crows").coordinates, shape=tuple(self.shape))
 
 
 def values(self: Tensor) -> Tensor:
@@ -81,7 +81,7 @@ def values(self: Tensor) -> Tensor:
 
 
 def nnz(self: Tensor) -> int:
-    return values(self).shape[0]  # type: ignore[no-any-return]
+    return values(self).shape[0]
 
 
 def is_coalesced(self: Tensor) -> bool:

@@ -51,7 +51,7 @@ def matmul(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
         f"cannot multiply {x.shape} by {y.shape}",
     )
     if not isinstance(y, SparseTensor):
-        return _times_dense(x.entries, x.coordinates, y, rows=x.shape[-2])  # type: ignore[no-any-return]
+        return _times_dense(x.entries, x.coordinates, y, rows=x.shape[-2])
     y = coalesced(y)
     inner = x.coordinates[[*range(x.ndim - 2), -1]]
     left, right = _equal_pairs(
@@ -86,7 +86,7 @@ def addmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
 ) -> Tensor:
     """beta * input + alpha * matmul(x, y)."""
-    return input * beta + matmul(x, y) * alpha  # type: ignore[no-any-return]
+    return input * beta + matmul(x, y) * alpha
 
 
 @api
@@ -106,10 +106,10 @@ def pca_lowrank(
     mean = matmul(flipped, ops.full([x.shape[0], 1], center / x.shape[0], x.dtype))
 
     def forth(y: Tensor) -> Tensor:
-        return linalg.qr(matmul(x, y) - mean.T @ y)[0]  # type: ignore[no-any-return]
+        return linalg.qr(matmul(x, y) - mean.T @ y)[0]
 
     def back(y: Tensor) -> Tensor:
-        return matmul(flipped, y) - mean * y.sum(0)  # type: ignore[no-any-return]
+        return matmul(flipped, y) - mean * y.sum(0)
 
     basis = forth(ops.randn([x.shape[1], q], x.dtype))
     for _ in range(niter):

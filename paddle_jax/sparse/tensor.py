@@ -67,7 +67,7 @@ class SparseTensor(Tensor):
             self.coalesced,
         )
 
-    stop_gradient, is_leaf, place = map(_through_values, ("stop_gradient", "is_leaf", "place"))  # type: ignore[assignment]
+    stop_gradient, is_leaf, place = map(_through_values, ("stop_gradient", "is_leaf", "place"))
     __add__, __sub__, __mul__, __truediv__, __matmul__, __neg__ = map(
         _operator, ("add", "subtract", "multiply", "divide", "matmul", "neg")
     )
@@ -113,7 +113,7 @@ class SparseTensor(Tensor):
         return self.csr
 
     def sparse_dim(self) -> int:
-        return self.coordinates.shape[0]  # type: ignore[no-any-return]
+        return self.coordinates.shape[0]
 
     def dense_dim(self) -> int:
         return self.ndim - self.sparse_dim()
@@ -144,7 +144,7 @@ def sparse_operand(x: Any, op: str) -> SparseTensor:
         f"sparse.{op} takes a sparse tensor, got a dense {type(x).__name__}",
         unimplemented,
     )
-    return x  # type: ignore[no-any-return]
+    return x
 
 
 def flat_positions(coordinates: Tensor, sizes: Sequence[int]) -> Tensor:
@@ -203,8 +203,8 @@ def _gathered(x: Array, coordinates: Array) -> Array:
 def values_at(x: Tensor, coordinates: Tensor) -> Tensor:
     """The elements of a dense or a sparse tensor at these coordinates."""
     if not isinstance(x, SparseTensor):
-        return _gathered(x, coordinates)  # type: ignore[no-any-return]
+        return _gathered(x, coordinates)
     x, sizes = coalesced(x), x.shape[: coordinates.shape[0]]
     return _looked_up(
         x.entries, flat_positions(x.coordinates, sizes), flat_positions(coordinates, sizes)
-    )  # type: ignore[no-any-return]
+    )

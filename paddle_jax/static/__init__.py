@@ -5,12 +5,12 @@ from .._core.tensor import Tensor as Variable
 from ..framework.parameter import create_parameter
 from .averaging import *
 from .backward import *
-from .executor import *
-from .host_ops import *
+from .executor import *  # type: ignore[assignment]
+from .host_ops import *  # type: ignore[assignment]
 from .input import *
 from .metrics import *
-from .program import *
-from .scope import *
+from .program import *  # type: ignore[assignment]
+from .scope import *  # type: ignore[assignment]
 from .settings import *
 from .state_files import *
 

@@ -176,4 +176,4 @@ class Executor:
             if len(program.plans) >= PLANS_PER_PROGRAM:
                 program.plans.pop(next(iter(program.plans)))
             prepared = program.plans[key] = _Prepared(program, fetched, written)
-        return prepared  # type: ignore[no-any-return]
+        return prepared

@@ -53,7 +53,7 @@ def _call_on_host(
             results=list(map(Variable, specs)),
         ),
         inputs,
-    )  # type: ignore[no-any-return]
+    )
 
 
 @export

@@ -45,7 +45,7 @@ class ProgramBlock:
 
     @property
     def vars(self) -> dict[str, Tensor]:
-        return self.program.named_tensors()  # type: ignore[no-any-return]
+        return self.program.named_tensors()
 
     def has_var(self, name: str) -> bool:
         return name in self.vars
@@ -55,7 +55,7 @@ class ProgramBlock:
         return self.vars[name]
 
     def all_parameters(self) -> list[Tensor]:
-        return self.program.all_parameters()  # type: ignore[no-any-return]
+        return self.program.all_parameters()
 
 
 def listing(

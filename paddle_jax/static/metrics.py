@@ -18,7 +18,7 @@ def _area(counts: Tensor) -> Tensor:
     false, true = counts.astype("float64").flip(1).cumsum(1).unbind()
     negatives, positives = counts.astype("float64").flip(1).unbind()
     pairs = false[-1] * true[-1]
-    return (negatives * (true - positives / 2)).sum() / ops.maximum(pairs, ops.ones_like(pairs))  # type: ignore[no-any-return]
+    return (negatives * (true - positives / 2)).sum() / ops.maximum(pairs, ops.ones_like(pairs))
 
 
 @export

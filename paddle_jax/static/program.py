@@ -252,7 +252,7 @@ def program_of(tensor: Tensor) -> Program:
     value = tensor._value
     if default_main_program().owns(value) or not isinstance(getattr(value, "graph", None), Program):
         return default_main_program()
-    return value.graph  # type: ignore[no-any-return]
+    return value.graph
 
 
 @contextlib.contextmanager

@@ -43,7 +43,7 @@ def load_program_state(model_path: str, var_list: Sequence[Tensor] | None = None
     found = files.load(f"{prefix}.pdparams", return_numpy=True)
     if os.path.exists(f"{prefix}.pdopt"):
         found |= files.load(f"{prefix}.pdopt", return_numpy=True)
-    return found if var_list is None else {each.name: found[each.name] for each in var_list}  # type: ignore[no-any-return]
+    return found if var_list is None else {each.name: found[each.name] for each in var_list}
 
 
 @export

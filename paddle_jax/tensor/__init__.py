@@ -8,14 +8,14 @@ from .conversion import *
 from .creation import *
 from .einsum import *
 from .indexing import *
-from .linalg import *
+from .linalg import *  # type: ignore[assignment]
 from .logic import *
-from .manipulation import *
+from .manipulation import *  # type: ignore[assignment]
 from .math import *
 from .members import *
-from .random import *
+from .random import *  # type: ignore[assignment]
 from .search import *
-from .stat import *
+from .stat import *  # type: ignore[assignment]
 from .to_string import *
 
 export_submodules(__name__)

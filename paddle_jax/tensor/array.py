@@ -113,7 +113,7 @@ def array_read(array: Sequence[Tensor], i: IntLike) -> Tensor:
     position, rows = _known(i), _rows(array)
     if rows is None and position is not None:
         return array[position]
-    return (_stack(*array) if rows is None else rows)[as_number(i)]  # type: ignore[no-any-return]
+    return (_stack(*array) if rows is None else rows)[as_number(i)]
 
 
 @api

@@ -136,7 +136,7 @@ def shared_array(x: Tensor) -> Array:
     return value
 
 
-add_method("__dlpack_device__", lambda self: shared_array(self).__dlpack_device__())
+add_method("__dlpack_device__", lambda self: shared_array(self).__dlpack_device__())  # type: ignore[attr-defined]
 
 
 def _restored(cls: type[Tensor], array: Any, stop_gradient: bool) -> Tensor:
@@ -261,7 +261,7 @@ _PROPERTIES: dict[str, property] = {
     "is_cuda": property(lambda self: self.place.is_gpu_place()),
     "is_cpu": property(lambda self: self.place.is_cpu_place()),
     "grad_": property(lambda self: self.grad, lambda self, value: setattr(self, "grad", value)),
-    "requires_grad": property(lambda self: not self.stop_gradient, requires_grad_),
+    "requires_grad": property(lambda self: not self.stop_gradient, requires_grad_),  # type: ignore[arg-type]
     "block": property(
         lambda self: (
             importlib.import_module("paddle_jax.static").default_main_program().global_block()

@@ -58,7 +58,7 @@ def assert_same_structure(nest1: Any, nest2: Any, check_types: bool = True) -> N
         jax.tree.structure(map_structure(lambda _: 0, each)) for each in (nest1, nest2)
     )
     require(
-        first == second if check_types else first.num_leaves == second.num_leaves,
+        first == second if check_types else first.num_leaves == second.num_leaves,  # type: ignore[attr-defined, operator]
         f"the structures differ: {first} and {second}",
     )
 

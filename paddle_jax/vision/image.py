@@ -22,7 +22,7 @@ def set_image_backend(backend: str) -> None:
 
 @export
 def get_image_backend() -> str:
-    return _settings.backend  # type: ignore[no-any-return]
+    return _settings.backend
 
 
 @export

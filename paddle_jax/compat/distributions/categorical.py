@@ -87,7 +87,7 @@ class Categorical(Distribution):
             validate_args=self._validates,
         )
 
-    def sample(self, shape: Shape = []) -> Tensor:
+    def sample(self, shape: Shape = []) -> Tensor:  # type: ignore[override]
         return draw_categories(self.probs, shape)
 
     def log_prob(self, value: Tensor) -> Tensor:

@@ -38,7 +38,7 @@ def pad(input: Tensor, pad: Any, mode: str = "constant", value: float = 0.0) -> 
         mode,
         data_format="NCDHW",
     )
-    return padded.squeeze(extra) if extra else padded  # type: ignore[no-any-return]
+    return padded.squeeze(extra) if extra else padded
 
 
 @torch_style()
@@ -78,9 +78,9 @@ def scaled_dot_product_attention(
         RuntimeError,
     )
     swapped = (each.swapaxes(-3, -2) for each in (query, key, value))
-    return F.scaled_dot_product_attention(
+    return F.scaled_dot_product_attention(  # type: ignore[call-arg, misc]
         *swapped, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
-    ).swapaxes(-3, -2)  # type: ignore[no-any-return]
+    ).swapaxes(-3, -2)
 
 
 @torch_style("kernel_sizes", "dilations", "paddings", "strides")
@@ -89,7 +89,7 @@ def unfold(
 ) -> Tensor:
     return F.unfold(
         input,
-        *(
+        *(  # type: ignore[arg-type]
             list(spread(each, 2, "a setting of unfold"))
             for each in (kernel_size, stride, padding, dilation)
         ),

@@ -33,7 +33,7 @@ def reshard(dist_tensor: Tensor, mesh: ProcessMesh, placements: Sequence[Placeme
     """The same values in another layout. Gradients flow through."""
     result = _constrained(dist_tensor, sharding=mesh.sharding(placements, dist_tensor.ndim))
     result._layout = mesh, [*placements, *[Replicate()] * (mesh.ndim - len(placements))]
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 def lay_out(tensor: Tensor, mesh: ProcessMesh, placements: Sequence[Placement]) -> None:

@@ -23,7 +23,7 @@ def _along_mp(tensor: Tensor, mesh: ProcessMesh, placement: Any) -> list[Any]:
         Replicate()
     ] * mesh.ndim
     placements[mesh.axis_of("mp")] = placement
-    return placements  # type: ignore[no-any-return]
+    return placements
 
 
 def _first_placed(values: Any, mesh: ProcessMesh, placement: Any, swap: bool = False) -> Any:

@@ -40,7 +40,7 @@ class ShardingStage1:
         ]
         if free and placements[self.axis] == Replicate():
             placements[self.axis] = Shard(free[0])
-        return placements  # type: ignore[no-any-return]
+        return placements
 
 
 @export

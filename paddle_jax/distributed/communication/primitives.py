@@ -68,7 +68,7 @@ def reduced(tensors: Sequence[Tensor], group: Group, how: int = ReduceOp.SUM) ->
     if group.nranks == 1 or not tensors:
         return [wrap(each._current()) for each in tensors]
     _require_values()
-    return apply(_reduction(group, how, len(tensors)), tensors)  # type: ignore[no-any-return]
+    return apply(_reduction(group, how, len(tensors)), tensors)
 
 
 _GATHER = Op("all_gather", lambda x: lax.all_gather(x, AXIS))

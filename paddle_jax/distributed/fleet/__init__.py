@@ -16,7 +16,7 @@ __all__ = [
     "UtilBase",
 ]
 
-fleet, util = Fleet(), UtilBase()  # type: ignore[assignment]
+fleet, util = Fleet(), UtilBase()
 globals().update({name: getattr(fleet, name) for name in vars(Fleet) if name[0] != "_"})
 get_hybrid_communicate_group = base.topology.get_hybrid_communicate_group
 inner_paths(

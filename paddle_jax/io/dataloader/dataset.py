@@ -63,7 +63,7 @@ class TensorDataset(Dataset[Any]):
         return tuple(each[index] for each in self.tensors)
 
     def __len__(self) -> int:
-        return self.tensors[0].shape[0]  # type: ignore[no-any-return]
+        return self.tensors[0].shape[0]
 
 
 def _checked(datasets: Iterable[Any], iterable: bool) -> list[Any]:

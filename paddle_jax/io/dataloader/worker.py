@@ -66,7 +66,7 @@ _worker = types.SimpleNamespace(info=None, fetcher=None)
 @export
 def get_worker_info() -> WorkerInfo | None:
     """In a DataLoader's worker: its `id`, `num_workers`, `dataset` and `seed`."""
-    return _worker.info  # type: ignore[no-any-return]
+    return _worker.info
 
 
 def start_process(parent: int) -> None:
@@ -97,7 +97,7 @@ def fetch(indices: Any) -> list[Any]:
     return map_fields(
         _worker.fetcher(indices),
         lambda field: field.numpy() if isinstance(field, Tensor) else field,
-    )  # type: ignore[no-any-return]
+    )
 
 
 def end_epoch() -> None:

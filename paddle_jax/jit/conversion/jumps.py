@@ -21,7 +21,7 @@ def parsed(source: str, at: ast.AST) -> list[ast.stmt]:
 
 
 def _expression(source: str, at: ast.AST) -> ast.expr:
-    return parsed(source, at)[0].value  # type: ignore[attr-defined,no-any-return]
+    return parsed(source, at)[0].value  # type: ignore[attr-defined]
 
 
 def _always_jumps(statements: Sequence[ast.stmt]) -> bool:

@@ -173,8 +173,9 @@ class _Blocks:
             ast.Name(each, ast.Load()) if isinstance(each, str) else each for each in arguments
         ]
         return ast.copy_location(
-            ast.Expr(_helper(name, at, *given, ast.Constant(tuple(sorted(carried))))), at
-        )  # type: ignore[arg-type]
+            ast.Expr(_helper(name, at, *given, ast.Constant(tuple(sorted(carried))))),  # type: ignore[arg-type]
+            at,
+        )
 
     def _statement(self, node: ast.stmt, live: set[str]) -> list[ast.stmt]:
         if isinstance(node, ast.If):

@@ -211,7 +211,7 @@ def loop_over(items: Any, stop: Thunk, body: Callable[[Any], None], carried: Nam
         stopped = False
         for item in items:
             if is_unknown(stopped):
-                _unless(stopped, body, item, carried)
+                _unless(stopped, body, item, carried)  # type: ignore[arg-type]
             else:
                 body(item)
             stopped = stop()
@@ -243,7 +243,7 @@ def _unless(stopped: Tensor, body: Callable[[Any], None], item: Any, carried: Na
     skipped = variables.get()
     with _recorded():
         variables.set(
-            record_branch(stopped, lambda: skipped, lambda: body(item) or variables.get())
+            record_branch(stopped, lambda: skipped, lambda: body(item) or variables.get())  # type: ignore[func-returns-value]
         )
 
 
@@ -330,8 +330,8 @@ _BUILTINS: dict[int, Callable[..., Any]] = {
 
 
 def callee(function: Any) -> Any:
-    if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:
-        return functools.partial(_item, function.__self__)
+    if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:  # type: ignore[attr-defined]
+        return functools.partial(_item, function.__self__)  # type: ignore[arg-type]
     if not isinstance(function, type | nn.Layer) and isinstance(
         type(function).__call__, types.FunctionType
     ):

@@ -180,7 +180,7 @@ def on_cpu(x: Array, w: Array, geometry: Geometry) -> Array:
             jnp.repeat(x, len(w) // geometry.groups, -1) if len(w) > geometry.groups else x,
             w,
             geometry,
-        )  # type: ignore[no-any-return]
+        )
     return _in_chunks(x, w, geometry)
 
 
@@ -193,4 +193,4 @@ def convolve(x: Array, w: Array, geometry: Geometry) -> Array:
         return plain(x, w, geometry)
     return lax.platform_dependent(
         x, w, cpu=partial(on_cpu, geometry=geometry), default=partial(plain, geometry=geometry)
-    )  # type: ignore[no-any-return]
+    )

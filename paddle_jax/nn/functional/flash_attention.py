@@ -190,7 +190,7 @@ def _flashmask(
             else zip(edges[::2], edges[1::2], strict=True)
         )
         for start, end in bands:
-            hidden = hidden | ((rows >= start) & (rows < end))
+            hidden = hidden | ((rows >= start) & (rows < end))  # type: ignore[operator]
         hidden = jnp.repeat(hidden, q.shape[2] // hidden.shape[1], 1)
     return ~hidden
 

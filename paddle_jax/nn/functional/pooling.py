@@ -125,7 +125,7 @@ def at_positions(x: Array, positions: Array) -> Array:
 
 @partial(jax.custom_jvp, nondiff_argnums=(1,))
 def _maxima(x: Array, geometry: Any) -> Array:
-    return functools.reduce(jnp.maximum, taps(x, *geometry, _lowest(x.dtype)))
+    return functools.reduce(jnp.maximum, taps(x, *geometry, _lowest(x.dtype)))  # type: ignore[call-arg]
 
 
 @_maxima.defjvp
@@ -137,8 +137,8 @@ def _maxima_jvp(
     positions = jnp.arange(math.prod(x.shape[1:-1]), dtype=np.int32).reshape(1, *x.shape[1:-1], 1)
     chosen = jnp.zeros(y.shape, np.int32)
     for each, position in zip(
-        taps(x, *geometry, _lowest(x.dtype))[::-1],
-        taps(positions, *geometry, -1)[::-1],
+        taps(x, *geometry, _lowest(x.dtype))[::-1],  # type: ignore[call-arg]
+        taps(positions, *geometry, -1)[::-1],  # type: ignore[call-arg]
         strict=True,
     ):
         chosen = jnp.where(((each == y) | (each != each)) & (position >= 0), position, chosen)

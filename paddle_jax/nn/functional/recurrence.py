@@ -73,7 +73,9 @@ def _scan_jvp(mode: str, reverse: bool, primals: Any, tangents: Any) -> Any:
     """The weight's share enters outside the loop, so its gradient is one matrix product."""
     projected, states, recurrent = primals
     result, linear = jax.linearize(
-        lambda *given: _plain_scan(mode, reverse, *given, recurrent), projected, states
+        lambda *given: _plain_scan(mode, reverse, *given, recurrent),  # type: ignore[call-arg]
+        projected,
+        states,
     )
     first = states[0][None]
     earlier = jnp.concatenate([result[1][1:], first] if reverse else [first, result[1][:-1]])

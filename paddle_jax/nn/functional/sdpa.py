@@ -31,9 +31,9 @@ def _weights(q: Array, k: Array, mask: Array | None, causal: bool, scale: float)
         jnp.einsum("bqhd,bkhd->bhqk", q * scale, jnp.repeat(k, q.shape[2] // max(k.shape[2], 1), 2))
     )
     if mask is not None:
-        scores += _bias(mask, scores.dtype)
+        scores += _bias(mask, scores.dtype)  # type: ignore[operator]
     if causal:
-        scores = jnp.where(jnp.tri(*scores.shape[2:], dtype=bool), scores, -np.inf)
+        scores = jnp.where(jnp.tri(*scores.shape[2:], dtype=bool), scores, -np.inf)  # type: ignore[arg-type, misc]
     if mask is None:
         return jax.nn.softmax(scores).astype(q.dtype)
     seen = (scores > -np.inf).any(-1, keepdims=True)  # A query that may see nothing gives zeros.

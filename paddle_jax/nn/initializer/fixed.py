@@ -64,7 +64,7 @@ class Dirac(Initializer):
         )
         weight = np.zeros((self._groups, shape[0] // self._groups, *shape[1:]))
         channels = np.arange(min(weight.shape[1:3]))
-        weight[(slice(None), channels, channels, *(size // 2 for size in shape[2:]))] = 1
+        weight[(slice(None), channels, channels, *(size // 2 for size in shape[2:]))] = 1  # type: ignore[index]
         return from_host(weight.reshape(shape), dtype)
 
 

@@ -209,7 +209,7 @@ class BatchNorm(Layer):
     ) -> None:
         super().__init__()
         _BatchNormBase._build(
-            self,
+            self,  # type: ignore[arg-type]
             num_channels,
             momentum,
             epsilon,
@@ -219,7 +219,7 @@ class BatchNorm(Layer):
             dtype,
             moving_mean_name,
             moving_variance_name,
-        )  # type: ignore[arg-type]
+        )
         self._act, self._is_test, self._data_layout, self._param_attr = (
             act,
             is_test,

@@ -24,7 +24,7 @@ from .rnn_cells import RNNCellBase as RNNCellBase
 def select_rows(chosen: Tensor, new: Any, old: Any) -> Any:
     """Two structures of tensors merged sample by sample."""
     leaves, structure = jax.tree.flatten(new)
-    return structure.unflatten(
+    return structure.unflatten(  # type: ignore[attr-defined]
         ops.where(chosen[(..., *[None] * (a.ndim - chosen.ndim))], a, b)
         for a, b in zip(leaves, jax.tree.leaves(old), strict=True)
     )
@@ -48,7 +48,7 @@ def _stepwise(
     )
     steps = list(enumerate(zip(*(each.unbind(axis) for each in leaves), strict=True)))
     for time, step in steps[:: -1 if reverse else 1]:
-        output, new = cell(structure.unflatten(step), states, **kwargs)
+        output, new = cell(structure.unflatten(step), states, **kwargs)  # type: ignore[attr-defined]
         states = new if lengths is None else select_rows(lengths > time, new, states)
         outputs.append(output)
     return jax.tree.map(
@@ -256,7 +256,7 @@ class RNNBase(LayerList):
                 if len(parts) > 1
                 else parts[0].unbind()
             )
-        lasts = []
+        lasts = []  # type: ignore[var-annotated]
         for depth, layer in enumerate(self):
             inputs = F.dropout(inputs, self.dropout, training=self.training) if depth else inputs
             inputs, last = layer(

@@ -157,7 +157,7 @@ def _windows(
     if same:
         strides, pads = (1,) * rank, [(each // 2, (each - 1) // 2) for each in reach]
     else:
-        pads = settled_pads(as_padding(padding, rank, True), x.shape[1:-1], window, strides)
+        pads = settled_pads(as_padding(padding, rank, True), x.shape[1:-1], window, strides)  # type: ignore[assignment]
     sizes = (x.shape[0], *window_counts(x.shape[1:-1], window, strides, tuple(pads), dilations))
     coordinates, table = _neighbours(
         x.coordinates,

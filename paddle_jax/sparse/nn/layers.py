@@ -129,7 +129,7 @@ class _Convolution(nn.Layer):
         self._settings = settings
 
     def forward(self, x: Tensor) -> Tensor:
-        return type(self).function(x, self.weight, self.bias, *self._settings)  # type: ignore[no-any-return]
+        return type(self).function(x, self.weight, self.bias, *self._settings)
 
 
 def _convolutions(rank: int) -> tuple[Any, ...]:

@@ -59,14 +59,14 @@ def _normalized(direction: Tensor, attr: WeightNormParamAttr, owner: str) -> Ten
     ]
 
     def norm() -> Tensor:
-        return direction.square().sum(axes, keepdim=True).sqrt()  # type: ignore[no-any-return]
+        return direction.square().sum(axes, keepdim=True).sqrt()
 
     length = new_state(Parameter, norm().shape, direction.dtype, f"{direction.name}_g", norm)
     length.stop_gradient, length.optimize_attr = (
         direction.stop_gradient,
         {"learning_rate": attr.learning_rate},
     )
-    return direction * (length / norm())  # type: ignore[no-any-return]
+    return direction * (length / norm())
 
 
 def _activated(x: Tensor, act: str | None) -> Tensor:
@@ -76,7 +76,7 @@ def _activated(x: Tensor, act: str | None) -> Tensor:
 def _channels(x: Tensor, layout: str) -> int:
     count = x.shape[1 if layout.startswith("NC") else -1]
     require(count > 0, f"the number of channels must be known, got shape {x.shape}")
-    return count  # type: ignore[no-any-return]
+    return count
 
 
 @export
@@ -447,7 +447,7 @@ def spectral_norm(
     weight: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12, name: Name = None
 ) -> Tensor:
     """The weight divided by an estimate of its largest singular value."""
-    return nn.SpectralNorm(weight.shape, dim, power_iters, eps, weight.dtype)(weight)  # type: ignore[no-any-return]
+    return nn.SpectralNorm(weight.shape, dim, power_iters, eps, weight.dtype)(weight)
 
 
 @export
@@ -496,4 +496,4 @@ def nce(
     cost = -(true / (true + true_noise)).log().sum(1, keepdim=True) - (
         false_noise / (false + false_noise)
     ).log().sum(1, keepdim=True)
-    return cost if sample_weight is None else cost * sample_weight.reshape([-1, 1])  # type: ignore[no-any-return]
+    return cost if sample_weight is None else cost * sample_weight.reshape([-1, 1])

@@ -3,7 +3,7 @@
 from ..._core.namespace import export_submodules, lazy_attributes
 from .filled import *
 from .from_data import *
-from .matrices import *
+from .matrices import *  # type: ignore[assignment]
 from .ranges import *
 
 export_submodules(__name__)

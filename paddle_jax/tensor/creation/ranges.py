@@ -106,7 +106,7 @@ def _linspace(
     start: Array, stop: Array, base: Array | None, *, num: int, dtype: np.dtype[Any]
 ) -> Array:
     require(num >= 0, f"the number of values cannot be {num}")
-    values = jnp.linspace(
+    values = jnp.linspace(  # type: ignore[call-overload]
         *(jnp.asarray(each).astype(dtype).astype(float) for each in (start, stop)), num
     )
     return (values if base is None else jnp.asarray(base).astype(float) ** values).astype(dtype)

@@ -212,7 +212,7 @@ def _householder_product(x: Array, tau: Array) -> Array:
         f"expected tall matrices, got {list(x.shape)}",
         AssertionError,
     )
-    return _reflect(x, tau, jnp.eye(*x.shape[-2:], dtype=x.dtype))
+    return _reflect(x, tau, jnp.eye(*x.shape[-2:], dtype=x.dtype))  # type: ignore[arg-type, misc]
 
 
 @api(method=True)

@@ -75,7 +75,7 @@ def _two_axes(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
     if not pair:
         return args
     require(len(pair) == 2, f"transpose takes a permutation or two axes, got {pair}", TypeError)
-    rank = (args[0] if args else kwargs.get("x", kwargs.get("input"))).ndim
+    rank = (args[0] if args else kwargs.get("x", kwargs.get("input"))).ndim  # type: ignore[union-attr]
     perm = list(range(rank))
     if rank:
         first, second = (axis_index(axis, rank) for axis in pair)

@@ -42,7 +42,7 @@ def clip(
         for each in (min, max)
     ]
     if all(isinstance(each, int | float) for each in bounds):
-        require(bounds[0] <= bounds[1], f"clip needs min <= max, got {min} and {max}")
+        require(bounds[0] <= bounds[1], f"clip needs min <= max, got {min} and {max}")  # type: ignore[operator]
     if any(
         isinstance(each, float) or (isinstance(each, Tensor) and each.dtype.is_inexact)
         for each in bounds

@@ -177,7 +177,7 @@ def _searchsorted(rows: Array, values: Array, *, side: str, dtype: np.dtype[Any]
             f"the leading sizes of {list(rows.shape)} and {list(values.shape)} differ",
         )
     for _ in range(rows.ndim - 1):
-        search = jax.vmap(search)  # type: ignore[assignment]
+        search = jax.vmap(search)
     return search(rows, values).astype(dtype)
 
 

@@ -161,7 +161,7 @@ class OpTest(unittest.TestCase):
             results = LEGACY[self.op_type](slots, attrs)
         else:
             results = self._through_python_api(slots, attrs)
-        found = {}
+        found = {}  # type: ignore[var-annotated]
         for slot, result in results.items():
             wanted = self.outputs.get(slot)
             if _is_named_list(wanted):

@@ -133,9 +133,9 @@ class Cifar10(_Labelled):
                 if os.path.basename(name).startswith(self._members[self.mode])
             )
             batches = [
-                PlainUnpickler(archive.extractfile(name), encoding="latin1").load()
+                PlainUnpickler(archive.extractfile(name), encoding="latin1").load()  # type: ignore[arg-type]
                 for name in chosen
-            ]  # type: ignore[arg-type]
+            ]
         self.labels = [label for each in batches for label in each[self._labels]]
         self.data = list(
             zip((row for each in batches for row in each["data"]), self.labels, strict=True)

@@ -25,7 +25,7 @@ def read_file(filename: str, name: Name = None) -> Tensor:
 @host_kernel(lambda x, mode: Spec((-1, -1, -1), x.dtype))
 def _decode_jpeg(x: Any, *, mode: str | None) -> Any:
     with Image.open(io.BytesIO(x.tobytes()), formats=["JPEG"]) as image:
-        return np.atleast_3d(image.convert(mode)).transpose(2, 0, 1)
+        return np.atleast_3d(image.convert(mode)).transpose(2, 0, 1)  # type: ignore[call-overload]
 
 
 @api

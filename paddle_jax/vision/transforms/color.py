@@ -141,7 +141,7 @@ class RandomErasing(BaseTransform):
         height, width = functional.image_size(image)
         is_tensor = isinstance(image, Tensor)
         for _ in range(10):
-            area = np.random.uniform(*self.scale) * height * width
+            area = np.random.uniform(*self.scale) * height * width  # type: ignore[call-overload]
             aspect = np.exp(np.random.uniform(*np.log(self.ratio)))
             rows, columns = round(math.sqrt(area * aspect)), round(math.sqrt(area / aspect))
             if rows >= height or columns >= width:

@@ -239,7 +239,7 @@ def affine(
         center is None or isinstance(center, list | tuple), "center is a list or a tuple", TypeError
     )
     require(len(translate) == 2 and scale > 0, "affine takes two translations and a positive scale")
-    angles = np.broadcast_to((shear, 0) if isinstance(shear, numbers.Number) else shear, 2)
+    angles = np.broadcast_to((shear, 0) if isinstance(shear, numbers.Number) else shear, 2)  # type: ignore[arg-type]
     along_x, along_y = np.tan(np.radians(angles))
     sheared = np.array([[1, -along_x, 0], [-along_y, 1 + along_x * along_y, 0], [0, 0, 1]])
     x, y = center or (width / 2, height / 2)

@@ -67,7 +67,7 @@ class RandomResizedCrop(BaseTransform):
 
     def _window(self, height: int, width: int) -> tuple[int, int, int, int]:
         for _ in range(10):
-            area = np.random.uniform(*self.scale) * height * width
+            area = np.random.uniform(*self.scale) * height * width  # type: ignore[call-overload]
             aspect = math.exp(np.random.uniform(*np.log(self.ratio)))
             rows, columns = round(math.sqrt(area / aspect)), round(math.sqrt(area * aspect))
             if 0 < columns <= width and 0 < rows <= height:

@@ -23,7 +23,7 @@ def _like(xp: Any, values: Any, image: Any) -> Any:
 
 def gray(xp: Any, image: Any, channels: int = 1) -> Any:
     if image.shape[-1] != 1:
-        image = _like(xp, (image[..., :3] * np.float32(GRAY)).sum(-1, keepdims=True), image)
+        image = _like(xp, (image[..., :3] * np.float32(GRAY)).sum(-1, keepdims=True), image)  # type: ignore[arg-type]
     return xp.repeat(image, channels, -1)
 
 
@@ -50,7 +50,7 @@ def turn_hue(xp: Any, image: Any, turn: Any) -> Any:
         (green - blue) / unit,
         xp.where(value == green, 2 + (blue - red) / unit, 4 + (red - green) / unit),
     )
-    phase = (np.float32([5, 3, 1]) + sector + 6 * turn) % 6
+    phase = (np.float32([5, 3, 1]) + sector + 6 * turn) % 6  # type: ignore[arg-type]
     return _like(xp, value - chroma * xp.clip(xp.minimum(phase, 4 - phase), 0, 1), image)
 
 

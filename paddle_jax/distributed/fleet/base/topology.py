@@ -51,13 +51,13 @@ class CommunicateTopology:
         )
 
     def get_axis_list(self, axis_name: str, index: int) -> list[int]:
-        return self._grid.take(index, self._names.index(axis_name)).ravel().tolist()  # type: ignore[no-any-return]
+        return self._grid.take(index, self._names.index(axis_name)).ravel().tolist()
 
     def get_fused_ranks(self, fused_axis: Sequence[str]) -> list[list[int]]:
         """The groups that span these axes."""
         axes = [self._names.index(name) for name in fused_axis if name in self._names]
         moved = np.moveaxis(self._grid, axes, range(-len(axes), 0))
-        return moved.reshape(-1, math.prod(map(self.get_dim, fused_axis))).tolist()  # type: ignore[no-any-return]
+        return moved.reshape(-1, math.prod(map(self.get_dim, fused_axis))).tolist()
 
     def get_comm_list(self, axis_name: str) -> list[list[int]]:
         return self.get_fused_ranks([axis_name])

@@ -21,4 +21,4 @@ def fused_allreduce_gradients(parameter_list: Iterable[Tensor], hcg: Any) -> Non
 
 
 def obtain_optimizer_parameters_list(optimizer: Any) -> list[Tensor]:
-    return optimizer._all_parameters()  # type: ignore[no-any-return]
+    return optimizer._all_parameters()

@@ -23,7 +23,7 @@ from ....jit.recording import flatten, unflatten
 @kernel(differentiable=False)
 def _not_before(*arrays: Array) -> tuple[Array, ...]:
     # A compiled step would otherwise merge the two computations, and keep the activations.
-    return lax.optimization_barrier(arrays)  # type: ignore[no-any-return]
+    return lax.optimization_barrier(arrays)
 
 
 class _Recomputed(Node):

@@ -60,7 +60,7 @@ def fused_rotary_position_embedding(
             turned = ops.stack([-x[..., 1::2], x[..., ::2]], -1).flatten(-2)
         else:
             turned = ops.concat([-x[..., width // 2 :], x[..., : width // 2]], -1)
-        return (x * cos + turned * sin).astype(x.dtype)  # type: ignore[no-any-return]
+        return (x * cos + turned * sin).astype(x.dtype)
 
     return tuple(None if each is None else rotated(each) for each in (q, k, v))
 
@@ -101,7 +101,7 @@ def variable_length_memory_efficient_attention(
     key, value = (
         each.repeat_interleave(query.shape[1] // each.shape[1], 1) for each in (key, value)
     )
-    return (_shares(query, key, mask, hidden, scale) @ value).masked_fill(rows >= queries, 0)  # type: ignore[no-any-return]
+    return (_shares(query, key, mask, hidden, scale) @ value).masked_fill(rows >= queries, 0)
 
 
 @api
@@ -306,7 +306,7 @@ def fused_multi_transformer(
             dropout_rate=dropout_rate,
             attn_dropout_rate=dropout_rate,
             ln_epsilon=epsilon,
-            **common,
+            **common,  # type: ignore[arg-type]
         )
         x = fused_feedforward(
             x,
@@ -323,6 +323,6 @@ def fused_multi_transformer(
             activation,
             epsilon,
             epsilon,
-            **common,
+            **common,  # type: ignore[arg-type]
         )
     return x

@@ -29,7 +29,7 @@ def plus(x: Tensor, y: Tensor | None) -> Tensor:
 def activated(x: Tensor, name: str | None) -> Tensor:
     if name == "geglu":
         gate, value = x.chunk(2, -1)
-        return F.gelu(gate) * value  # type: ignore[no-any-return]
+        return F.gelu(gate) * value
     name = one_of(
         name or "none",
         ("none", "identity", "gelu", "relu", "silu", "swish", "swiglu"),
@@ -111,7 +111,7 @@ def fused_dropout_add(
     name: Name = None,
 ) -> Tensor:
     """dropout(x) + y."""
-    return F.dropout(x, p, training=training, mode=mode) + y  # type: ignore[no-any-return]
+    return F.dropout(x, p, training=training, mode=mode) + y
 
 
 def normalized(

@@ -60,7 +60,7 @@ def moe_combine(
     """For each token, the weighted sum of the rows of `x` that its choices went to."""
     return (
         x[scatter_index.reshape_as(combine_weights)] * combine_weights.unsqueeze(2).astype(x.dtype)
-    ).sum(1)  # type: ignore[no-any-return]
+    ).sum(1)
 
 
 @api
@@ -79,7 +79,7 @@ def expand_modality_expert_id(
         return expert_id
     return (
         expert_id // num_expert_per_modality * 2 + modality_offset
-    ) * num_expert_per_modality + expert_id % num_expert_per_modality  # type: ignore[no-any-return]
+    ) * num_expert_per_modality + expert_id % num_expert_per_modality
 
 
 @api

@@ -36,7 +36,7 @@ def legacy_reduction(function: _Loss) -> _Loss:
     def with_flags(*args: Any, **kwargs: Any) -> Any:
         flags = {key: kwargs.pop(key) for key in ("size_average", "reduce") if key in kwargs}
         if len(args) > position and isinstance(args[position], bool | None):
-            flags |= dict(
+            flags |= dict(  # type: ignore[arg-type]
                 zip(("size_average", "reduce", "reduction"), args[position:], strict=False)
             )
             args = args[:position]
@@ -54,7 +54,7 @@ def legacy_reduction(function: _Loss) -> _Loss:
                 stacklevel=3,
             )
         elif "reduction" in flags:
-            kwargs["reduction"] = flags["reduction"]
+            kwargs["reduction"] = flags["reduction"]  # type: ignore[index]
         return function(*args, **kwargs)
 
     return with_flags  # type: ignore[return-value]

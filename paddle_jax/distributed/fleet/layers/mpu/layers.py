@@ -198,4 +198,4 @@ class ParallelCrossEntropy(_Split):
             ]
         )
         total, chosen = _mp_allreduce(parts, group=group).unbind()
-        return (total.log() - chosen).masked_fill(label == self.ignore_index, 0)  # type: ignore[no-any-return]
+        return (total.log() - chosen).masked_fill(label == self.ignore_index, 0)

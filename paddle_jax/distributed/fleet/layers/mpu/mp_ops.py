@@ -18,11 +18,11 @@ class _Exchange(PyLayer):
     @staticmethod
     def forward(ctx: Any, x: Tensor, forth: Any, back: Any, group: Any) -> Tensor:
         ctx.back, ctx.group = back, group
-        return forth(x, group)  # type: ignore[no-any-return]
+        return forth(x, group)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        return ctx.back(gradient, ctx.group)  # type: ignore[no-any-return]
+        return ctx.back(gradient, ctx.group)
 
 
 def exchange(x: Tensor, group: Any, forth: Any, back: Any) -> Tensor:
@@ -43,7 +43,7 @@ def joined(x: Tensor, group: Any, axis: int = -1) -> Tensor:
 
 
 def own_part(x: Tensor, group: Any, axis: int = -1) -> Tensor:
-    return x.split(group.nranks, axis)[group.rank]  # type: ignore[no-any-return]
+    return x.split(group.nranks, axis)[group.rank]
 
 
 def _c_identity(tensor: Tensor, group: Any = None, skip_c_identity_dynamic: bool = False) -> Tensor:
@@ -105,4 +105,4 @@ def split(
         layer = layers.ColumnParallelLinear(
             size[0], size[1], weight_attr, bias_attr is not False, gather_out, mp_group=group
         )
-    return layer(x)  # type: ignore[no-any-return]
+    return layer(x)
