@@ -1,5 +1,6 @@
 """PaddlePaddle's API on JAX. `import paddle_jax as paddle`, or run scripts with `paddle-jax`."""
 
+import sys as _sys
 from math import e, inf, nan, pi
 
 from numpy import newaxis
@@ -40,6 +41,7 @@ from .version import full_version as __version__
 
 _ranks.connect_if_launched()
 
+paddle = _sys.modules[__name__]  # Paddle has this by accident, and some tests rely on it.
 half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128
 short, int, long = int16, int32, int64
 

@@ -1,5 +1,7 @@
 """Sparse tensors, graphs, fused functions and quantization."""
 
+import importlib
+
 import chex
 import numpy as np
 import pytest
@@ -164,7 +166,9 @@ def test_quantization_aware_training_follows_paddle(real_paddle):
     for framework in (paddle, real_paddle):
         framework.seed(0)
         tools = framework.quantization
-        quanter = tools.quanters.FakeQuanterWithAbsMaxObserver(moving_rate=0.5)
+        quanter = importlib.import_module(
+            f"{tools.__name__}.quanters"
+        ).FakeQuanterWithAbsMaxObserver(moving_rate=0.5)
         model = tools.QAT(tools.QuantConfig(quanter, quanter)).quantize(
             framework.nn.Sequential(framework.nn.Linear(5, 3), framework.nn.ReLU())
         )

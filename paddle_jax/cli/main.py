@@ -92,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     is_script = not (options.module or options.code)
     sys.path[0] = str(Path(program[0]).resolve().parent) if is_script else os.getcwd()
     install()
-    sys.argv = program
+    sys.argv = list(program)
     sys.excepthook = _show_users_frames
     with failing_at_once(), fuse() if options.fuse else contextlib.nullcontext():
         if options.module:

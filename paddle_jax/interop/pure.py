@@ -126,7 +126,7 @@ def run_pure(
                 jnp.asarray,
                 plan.run(
                     [values[each] for each in plan.inputs],
-                    lambda op, operands: op.function(*operands),
+                    lambda op, operands: tuple(op.function(*operands)),
                 ),
             )
         )

@@ -74,6 +74,12 @@ class Legacy:
     outputs: tuple[str, ...]
 
     def __call__(self, inputs: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(
+            zip(self.outputs, self.operator((), self.arguments(inputs, attrs)), strict=False)
+        )
+
+    def arguments(self, inputs: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, Any]:
+        """The inputs and attributes, under the names of the operator's parameters."""
         if strangers := [name for name in inputs if name not in self.inputs]:
             raise unsupported(
                 f"the input {strangers[0]} of {self.operator.name}",
@@ -86,7 +92,7 @@ class Legacy:
         named = {key: value for key, value in given.items() if key not in self.inputs}
         found = given | {key: value for key, value in inputs.items() if value is not None}
         named |= {parameter: found[key] for key, parameter in self.inputs.items() if key in found}
-        return dict(zip(self.outputs, self.operator((), named), strict=False))
+        return named
 
 
 OPERATORS: dict[str, Operator] = {}

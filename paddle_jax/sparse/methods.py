@@ -16,7 +16,8 @@ __all__ = ["coalesce"]
 
 @kernel(name="to_dense")
 def _scattered(entries: Array, coordinates: Array, *, shape: tuple[int, ...]) -> Array:
-    return jnp.zeros(shape, entries.dtype).at[tuple(coordinates)].add(entries)
+    places = jnp.zeros(shape, entries.dtype).at[tuple(coordinates)]
+    return places.max(entries) if entries.dtype == bool else places.add(entries)
 
 
 def to_dense(self: Tensor) -> Tensor:

@@ -108,7 +108,7 @@ def test_numpy_evaluates_as_xla_does(function):
     def with_gradient(x):
         return [function(x), jax.grad(lambda x: jnp.sin(function(x)).sum())(x)]
 
-    x = floats(3, 4, 2, dtype="float32")
+    x = jnp.asarray(floats(3, 4, 2, dtype="float32"))
     chex.assert_trees_all_close(
         numpy_backend.evaluator(jax.make_jaxpr(with_gradient)(x))(x), with_gradient(x), atol=1e-5
     )

@@ -154,10 +154,11 @@ def test_later_compiled_steps_compile_nothing_while_the_rate_changes():
 
 
 def test_mixed_precision_casts_and_skips_an_overflow():
-    run, scaler = Run(paddle, linear), paddle.amp.GradScaler(init_loss_scaling=2.0**40)
+    run = Run(paddle, linear)
     before = run.model.weight.numpy()
     paddle.set_flags({"FLAGS_amp_on_cpu": True})
     try:
+        scaler = paddle.amp.GradScaler(init_loss_scaling=2.0**40)
         with paddle.amp.auto_cast():
             output = run.model(run.inputs)
         scaler.scale(output.astype("float32").sum()).backward()

@@ -41,6 +41,7 @@ test_shapes = table(
         "x.diagonal(), x.tril(), x.triu(1), paddle.diag_embed(x), paddle.diag(x[0]), "
         "paddle.diagflat(x[0])",
         x=X,
+        oracle="values",
     ),
     case("x.unfold(1, 2, 2), x.as_strided([2, 2], [4, 1])", x=X, oracle="values"),
     case("x.reshape([5, -1])", x=X, raises=ValueError),

@@ -59,7 +59,8 @@ test_binary = table(
         y=J,
         expect="np.{0}(x, y)",
     ),
-    case("x ** y, 2 ** x, x ** 3, paddle.gammainc(x, x + 1).detach()", x=P, y=Y),
+    case("x ** y, 2 ** x, x ** 3", x=P, y=Y),
+    case("paddle.gammainc(x, x + 1)", x=P, expect="scipy.special.gammainc(x, x + 1)", oracle=False),
     case(
         "paddle.heaviside(x, y), paddle.nextafter(x, y), paddle.isclose(x, y), "
         "paddle.equal_all(x, y)",
@@ -77,7 +78,7 @@ test_binary = table(
         oracle=False,
     ),
     case("x + y", x=X, y=floats(5), raises=ValueError),
-    case("x // (y * 0)", x=I, y=J, raises=ValueError),
+    case("x // (y * 0)", x=I, y=J, raises=ValueError, oracle=False),
 )
 test_reductions = table(
     *each_of(

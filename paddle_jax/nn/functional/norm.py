@@ -302,7 +302,10 @@ def local_response_norm(
     """x / (k + alpha * mean of squares over `size` channels) ** beta."""
     require(x.ndim >= 3, f"local_response_norm needs 3 or more axes, got shape {x.shape}")
     check_kind(x, "f", "local_response_norm")
-    require(x.size != 0, f"local_response_norm cannot take an empty tensor of shape {x.shape}")
+    require(
+        x.size != 0 or x.ndim == 3,
+        f"local_response_norm cannot take an empty tensor of shape {x.shape}",
+    )
     return (
         x
         / (k + alpha / size * channel_energy(x, size=size, last=is_channels_last(data_format)))

@@ -38,9 +38,20 @@ from .layout import (
 def _extended(
     sizes: Sequence[int], window: Sequence[int], strides: Sequence[int], pads: Pads, ceil: bool
 ) -> Pads:
-    """The paddings, with what `ceil_mode` adds for a last, partial window."""
+    """The paddings, with what is added for a last, partial window.
+
+    That counts under `ceil_mode`, and always if it is the only one.
+    """
     return tuple(
-        (low, high + (-(size + low + high - width) % stride if ceil else 0))
+        (
+            low,
+            high
+            + (
+                -(size + low + high - width) % stride
+                if ceil or (type(size) is int and 0 < size < width - low - high)
+                else 0
+            ),
+        )
         for size, width, stride, (low, high) in zip(sizes, window, strides, pads, strict=True)
     )
 

@@ -23,7 +23,7 @@ from ...nn import functional as dense
 from ...nn.functional.layout import as_padding, settled_pads, window_counts
 from ..products import masked_matmul, matmul
 from ..structure import reshape
-from ..tensor import SparseTensor, coalesced, flat_positions, sparse_operand
+from ..tensor import SparseTensor, coalesced, flat_positions, merged, sparse_operand
 
 
 def _on_values(x: Tensor, function: Callable[..., Tensor], *settings: Any) -> SparseTensor:
@@ -145,6 +145,11 @@ def _windows(
     """The output's pattern, and the [outputs, taps, channels] values under its windows."""
     x = coalesced(sparse_operand(x, "convolution"))
     rank = x.ndim - 2
+    if not x.dense_dim():
+        rows = dense.one_hot(x.coordinates[-1], x.shape[-1]).astype(x.dtype) * x.entries.unsqueeze(
+            1
+        )
+        x = merged(x.coordinates[:-1], rows, x.shape)
     require(
         data_format == f"N{'DHW'[-rank:]}C" and x.dense_dim() == 1,
         f"sparse windows take channels last, as the one dense axis; got {data_format}",

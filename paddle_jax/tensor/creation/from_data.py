@@ -184,6 +184,13 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
             x = from_host(array, float32 if array.dtype == np.float64 else None)
     if output is None:
         return _copy(x)
+    if (
+        output.is_leaf
+        and not output.stop_gradient
+        and state.grad_enabled
+        and not (x.stop_gradient or output.persistable)
+    ):
+        output.stop_gradient = True  # Its gradient is about to become that of `x`.
     with tracking(state.grad_enabled and (output.stop_gradient or not output.is_leaf)):
         return overwrite(output, _copy(x))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -93,10 +94,29 @@ def svdvals(x: Tensor, name: Name = None) -> Tensor:
     return _svdvals(x)
 
 
+@partial(jax.custom_jvp, nondiff_argnums=(1,))
+def eigenpairs(x: Array, lower: bool) -> tuple[Array, Array]:
+    basis, values = lax.linalg.eigh(x, lower=lower, symmetrize_input=False)
+    return values, basis
+
+
+@eigenpairs.defjvp
+def _eigenpairs_jvp(lower: bool, primals: tuple[Array], tangents: tuple[Array]) -> Any:
+    """As in Paddle the gradient is Hermitian, although only one triangle is read."""
+    values, basis = eigenpairs(*primals, lower)
+    change = adjoint(basis) @ ((tangents[0] + adjoint(tangents[0])) / 2) @ basis
+    same = jnp.eye(values.shape[-1], dtype=bool)
+    gaps = jnp.where(same, 1, values[..., None, :] - values[..., None]).astype(basis.dtype)
+    return (values, basis), (
+        jnp.diagonal(change, 0, -2, -1).real,
+        basis @ jnp.where(same, 0, change / gaps),
+    )
+
+
 @kernel
 def _eigh(x: Array, *, lower: bool, vectors: bool) -> Any:
     check_square(x, "eigh")
-    basis, values = lax.linalg.eigh(x, lower=lower, symmetrize_input=False)
+    values, basis = eigenpairs(x, lower)
     return (values, basis) if vectors else values
 
 

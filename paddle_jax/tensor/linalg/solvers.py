@@ -11,7 +11,7 @@ from ..._core.args import Name, Operand, as_int, check_same_dtype, one_of
 from ..._core.basics import widened
 from ..._core.convert import from_host
 from ..._core.dispatch import kernel
-from ..._core.dtype import float32, int32
+from ..._core.dtype import float32, int64
 from ..._core.errors import require
 from ..._core.faults import fault
 from ..._core.tensor import Tensor
@@ -136,7 +136,7 @@ def lstsq(
     return (
         solution,
         residuals if has_residuals else nothing,
-        from_host([], int32) if driver == "gels" else rank,
+        from_host([], int64) if driver == "gels" else rank,
         values if driver in ("gelsd", "gelss") else nothing,
     )
 
@@ -144,7 +144,9 @@ def lstsq(
 @kernel
 def _pinv(x: Array, *, rcond: float, hermitian: bool) -> Array:
     if hermitian:
-        x = jnp.tril(x) + adjoint(jnp.tril(x, -1))
+        # The values come from one triangle, and the gradient goes to both.
+        mirrored = lax.stop_gradient(jnp.tril(x) + adjoint(jnp.tril(x, -1)))
+        x = mirrored + (x + adjoint(x) - lax.stop_gradient(x + adjoint(x))) / 2
     return jnp.linalg.pinv(x, rcond)
 
 

@@ -13,6 +13,7 @@ from ..._core.args import Name, Operand, as_number, axis_index, check_same_dtype
 from ..._core.basics import cast_to, floating, widened
 from ..._core.dispatch import kernel
 from ..._core.errors import require
+from ..._core.state import state, tracking
 from ..._core.tensor import Tensor
 from ..._core.writes import overwrite, snapshot
 from .reduction import p_norm
@@ -84,7 +85,8 @@ def activated(x: Tensor, act: str | None) -> Tensor:
 def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     """Add `value` to a one-element tensor, in place."""
     require(x.size in (0, 1), f"increment takes one element, got shape {x.shape}")
-    return overwrite(x, scale(snapshot(x), bias=value))
+    with tracking(state.grad_enabled and not x.is_leaf):
+        return overwrite(x, scale(snapshot(x), bias=value))
 
 
 _stanh = kernel(lambda x, a, b: b * jnp.tanh(a * x), name="stanh")

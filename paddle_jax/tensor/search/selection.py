@@ -90,7 +90,7 @@ def masked_fill(x: Tensor, mask: Tensor, value: Operand, name: Name = None) -> T
 
 @kernel
 def _masked_scatter(x: Array, mask: Array, value: Array) -> Array:
-    mask = jnp.broadcast_to(mask, x.shape)
+    x, mask = jnp.broadcast_arrays(x, mask)
     fault(
         mask.sum() > value.size,
         f"the mask selects more than the {value.size} values",

@@ -83,7 +83,7 @@ def _histogramdd(
     amounts = None if weights is None else weights.ravel()
     counts, found = jnp.histogramdd(points, list(edges or bins), limits, amounts, density)
     return [
-        counts.astype(jnp.float32 if weights is None else weights.dtype),
+        counts.astype(x.dtype if weights is None else weights.dtype),
         *(each.astype(x.dtype) for each in found),
     ]
 

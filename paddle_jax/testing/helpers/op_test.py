@@ -13,11 +13,13 @@ import numpy as np
 
 from ... import base, static
 from ... import tensor as ops
+from ..._core.op import as_tuple
 from ..._core.place import current_place
 from ..._core.state import tracking
 from ..._core.tensor import Tensor
 from ...autograd.backward_mode import grad
 from ...operators import LEGACY
+from ...operators.table import HINTS
 from .numeric import check_close, check_slopes
 from .utils import dygraph_guard, static_guard
 
@@ -158,7 +160,7 @@ class OpTest(unittest.TestCase):
         }
         attrs = getattr(self, "attrs", None) or {}
         if self.op_type in LEGACY:
-            results = LEGACY[self.op_type](slots, attrs)
+            results = LEGACY[self.op_type](slots, attrs) | self._through_own_function(slots, attrs)
         else:
             results = self._through_python_api(slots, attrs)
         found = {}  # type: ignore[var-annotated]
@@ -171,10 +173,37 @@ class OpTest(unittest.TestCase):
                 found[slot] = result
         return found
 
+    def _python_api(self) -> Any:
+        return vars(self).get("python_api") or getattr(type(self), "python_api", None)
+
+    def _through_own_function(
+        self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """The first output, from a `python_api` that the test defines, if that takes every argument.
+
+        As in Paddle, it gets them by their position in the operator's signature.
+        """
+        function, legacy = self._python_api(), LEGACY[self.op_type]
+        if not inspect.isfunction(function) or function.__module__.startswith("paddle"):
+            return {}
+        given = {
+            key: each
+            for key, each in legacy.arguments(slots, attrs).items()
+            if not HINTS.fullmatch(key)
+        }
+        order = [
+            key
+            for key, each in legacy.operator.parameters.items()
+            if each.kind is not each.KEYWORD_ONLY
+        ][: len(given)]
+        if given.keys() != set(order) or function.__code__.co_argcount != len(order):
+            return {}
+        return {legacy.outputs[0]: as_tuple(function(*map(given.get, order)))[0]}
+
     def _through_python_api(
         self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
     ) -> dict[str, Any]:
-        function = vars(self).get("python_api") or getattr(type(self), "python_api", None)
+        function = self._python_api()
         if function is None:
             raise NotImplementedError(
                 f"the op type {self.op_type!r} is not in the operator table, and the test names "
@@ -367,7 +396,7 @@ class OpTest(unittest.TestCase):
         ]
         return ops.add_n(
             [
-                (each * seed.conj().reshape(each.shape)).real().sum()
+                (each * seed.astype(each.dtype).conj().reshape(each.shape)).real().sum()
                 for each, seed in zip(outputs, seeds, strict=True)
             ]
         )

@@ -84,6 +84,8 @@ def cross_entropy_kernel(
         loss = -jnp.where(label == 0, 0, label * scores).sum(axis, keepdims=True)
         if weight is not None:
             shares = jnp.expand_dims(jnp.moveaxis(label, axis, -1) @ weight, axis)
+        elif ignore >= 0:  # Paddle's mean then counts the elements of the soft labels.
+            shares = label != ignore
     else:
         score, counted, index = _of_class(shifted if softmax else x, label, axis, ignore)
         loss = jnp.where(
