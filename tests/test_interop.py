@@ -48,7 +48,7 @@ def test_apply_is_pure_and_equals_the_layer(layer, x64):
         grads, {key: layer.state_dict()[key].grad.numpy() for key in params}, atol=1e-4
     )
     np.testing.assert_allclose(after["1._mean"], layer[1]._mean, atol=1e-6)
-    assert slope == pytest.approx(optax.tree.norm(grads) ** 2, rel=1e-3)
+    assert float(slope) == pytest.approx(float(optax.tree.norm(grads)) ** 2, rel=1e-3)
 
 
 def test_scan_and_tied_weights(layer):

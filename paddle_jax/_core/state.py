@@ -24,6 +24,9 @@ class Mode:
     fuses = False
     """Ops are gathered into one executable, so their backward pass should be too."""
 
+    fixed_seed = 0
+    """If it is not 0, the seed of every sampler that has none of its own."""
+
     def run(self, op: Op, values: list[Any]) -> Any:
         """The op's output, or a tuple of them."""
         raise NotImplementedError

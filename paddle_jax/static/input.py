@@ -142,3 +142,11 @@ def check_input(name: str, wanted: Spec, value: Any) -> None:
             f"The data type of fed Variable {name!r} must be {wanted.dtype.name!r}, but received "
             f"{value.dtype.name!r}"
         )
+
+
+@export
+def setitem(x: Tensor, index: Any, value: Any) -> Tensor:
+    """A copy of `x` with `value` at `index`."""
+    result = x.clone()
+    result[index] = value
+    return result

@@ -86,8 +86,12 @@ class Program(Graph):
     def declare(self, tensor: Tensor, initial: Callable[[], Tensor]) -> None:
         self.declared[tensor] = None
         startup = default_startup_program()
-        with running(startup):
-            startup.write(tensor, initial()._current())
+        startup.fixed_seed = startup.random_seed
+        try:
+            with running(startup):
+                startup.write(tensor, initial()._current())
+        finally:
+            startup.fixed_seed = 0
 
     def set_persistent(self, tensor: Tensor, array: Any) -> None:
         global_scope().assign(tensor, array)

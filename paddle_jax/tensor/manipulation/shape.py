@@ -88,6 +88,7 @@ def _two_axes(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
 def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
     """A view with its axes in the order `perm`."""
     axes = tuple(axis_index(axis, x.ndim) for axis in as_ints(perm))
+    axes += tuple(range(len(axes), x.ndim))  # Paddle leaves the axes that `perm` omits in place.
     require(sorted(axes) == list(range(x.ndim)), f"{perm} does not permute the axes of {x.shape}")
     return _transpose(x, perm=axes)
 
