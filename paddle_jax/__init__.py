@@ -53,6 +53,7 @@ __getattr__ = lazy_attributes(
             is_autocast_enabled""",
         ".audio.functional.window": """bartlett_window blackman_window hamming_window hann_window
             kaiser_window""",
+        ".base": "core",
         ".base.dygraph": "to_variable",
         ".cli.alias": "install",
         ".static.input": "data",

@@ -31,6 +31,13 @@ def _seed_sequence(seed: int) -> Words:
     return np.array(cells, "<u4").view("<u8")
 
 
+def _direct_seed(seed: int) -> Words:
+    words = [seed % 2**64]
+    for at in range(1, _STATE):
+        words.append((6364136223846793005 * (words[-1] ^ words[-1] >> 62) + at) % 2**64)
+    return np.array(words, np.uint64)
+
+
 def _extended(words: Words, blocks: int) -> Words:
     """The state followed by more words. Those less than `_LAG` apart are independent."""
     words = np.concatenate([words, np.empty(blocks * _LAG, np.uint64)])
@@ -69,8 +76,10 @@ def _high_product(bits: Words, bound: Any) -> Words:
 class Stream:
     """Its arrays are replaced, never written to, so `copy.copy` takes a snapshot."""
 
-    def __init__(self, seed: int) -> None:
-        self._state, self._ready = _seed_sequence(seed & _U32), np.empty(0, np.uint64)
+    def __init__(self, seed: int, direct: bool = False) -> None:
+        """Paddle seeds the engine directly, without a sequence, from an op's own `seed`."""
+        self._state = _direct_seed(seed) if direct else _seed_sequence(seed & _U32)
+        self._ready = np.empty(0, np.uint64)
 
     def _peek(self, count: int) -> Words:
         if len(self._ready) < count:

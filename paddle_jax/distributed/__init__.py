@@ -1,6 +1,6 @@
 """Many devices and many processes, on `jax.sharding` and `jax.distributed`."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.namespace import export_submodules, inner_paths, lazy_attributes
 from .auto_parallel import *
 from .checkpoint import *
 from .communication import *
@@ -9,7 +9,18 @@ from .parallel import *
 from .spawning import *
 
 __getattr__ = lazy_attributes(
-    __name__, {".fleet.layers.mpu.mp_ops": "split", ".fleet.base.topology": "ParallelMode"}
+    __name__,
+    {
+        ".fleet.layers.mpu.mp_ops": "split",
+        ".fleet.base.topology": "ParallelMode",
+        ".communication": "stream",
+    },
 )
 
 export_submodules(__name__)
+
+inner_paths(
+    __name__,
+    "flex_checkpoint flex_checkpoint.dcp flex_checkpoint.dcp.sharded_weight",
+    ".checkpoint",
+)

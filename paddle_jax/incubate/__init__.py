@@ -1,6 +1,6 @@
 """The experimental parts of Paddle that libraries use."""
 
-from .._core.namespace import inner_paths, lazy_attributes
+from .._core.namespace import inner_paths, lazy_attributes, refused
 
 __getattr__ = lazy_attributes(
     __name__,
@@ -10,4 +10,6 @@ __getattr__ = lazy_attributes(
         ".nn.functional.attention": "softmax_mask_fuse softmax_mask_fuse_upper_triangle",
     },
 )
-inner_paths(__name__, "tensor tensor.math tensor.manipulation", "..geometric")
+inner_paths(__name__, "tensor tensor.math", "..geometric")
+inner_paths(__name__, "tensor.manipulation")
+create_async_load = refused("create_async_load", "it needs CUDA streams")

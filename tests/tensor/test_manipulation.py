@@ -108,7 +108,7 @@ def test_both_spellings_of_a_keyword_are_refused():
 
 @pytest.mark.parametrize(
     "code",
-    ["rand([5])", "randn([5])", "randint(0, 9, [5])", "randperm(6)", "nn.Linear(3, 2).weight"],
+    ["rand([5])", "randn([5])", "randint(0, 9, [5])", "randperm(6)", "uniform([3], seed=5)", "nn.Linear(3, 2).weight"],
 )
 def test_a_seed_gives_paddles_numbers(real_paddle, code):
     found = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from typing import Any
 
@@ -12,7 +13,7 @@ from jax import Array
 from ..._core.args import ShapeLike, as_number, as_shape
 from ..._core.dispatch import host_kernel, kernel
 from ..._core.dtype import DType
-from ..._core.generator import Generator, as_key, default_generator, key_data, next_key
+from ..._core.generator import as_key, default_generator, key_data, next_key
 from ..._core.place import current_place
 from ..._core.spec import Spec
 from ..._core.state import state
@@ -48,7 +49,11 @@ def _streamed(
     a: Any, b: Any, *, kind: str, shape: tuple[int, ...], dtype: np.dtype[Any], seed: int
 ) -> Any:
     a, b = np.asarray(a).item(), np.asarray(b).item()
-    with (Generator(seed) if seed else default_generator).streaming() as stream:
+    with (
+        contextlib.nullcontext(Stream(seed, direct=True))
+        if seed
+        else default_generator.streaming() as stream
+    ):
         return (
             _from_stream(stream, kind, math.prod(shape), dtype, a, b).astype(dtype).reshape(shape)
         )
