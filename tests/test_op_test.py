@@ -1,5 +1,7 @@
 """The helpers of Paddle's unit tests must fail when they should."""
 
+import importlib
+
 import numpy as np
 import pytest
 from harness import case, floats, static_mode, table
@@ -69,3 +71,14 @@ test_raw_operators = table(
         oracle=False,
     ),
 )
+
+
+@pytest.mark.parametrize(
+    "path",
+    "nn.functional.common.dropout tensor.ops.sigmoid optimizer.adamw.AdamW static.io.load_inference_model".split(),
+)
+def test_paddles_inner_paths_give_the_public_objects(path):
+    module, _, name = f"paddle_jax.{path}".rpartition(".")
+    assert getattr(importlib.import_module(module), name) is getattr(
+        importlib.import_module(module.rpartition(".")[0]), name
+    )

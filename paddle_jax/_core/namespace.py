@@ -62,16 +62,22 @@ def export(member: T) -> T:
 
 
 def export_submodules(package: str) -> None:
-    """Give a package the `__all__` of the submodules that it has star-imported."""
+    """Give a package the `__all__` of the submodules that it has star-imported.
+
+    Each of them also answers for the others' names, which Paddle may file differently.
+    """
     namespace = vars(sys.modules[package])
     prefix = f"{package}."
-    names = [
-        name
+    children = [
+        module
         for path, module in list(sys.modules.items())
         if path.startswith(prefix) and "." not in path[len(prefix) :]
-        for name in vars(module).get("__all__", ())
-        if name in namespace
     ]
+    names = [
+        name for module in children for name in vars(module).get("__all__", ()) if name in namespace
+    ]
+    for module in children:
+        vars(module).setdefault("__getattr__", lazy_attributes(module.__name__, search=package))
     namespace["__all__"] = list(dict.fromkeys([*namespace.get("__all__", ()), *names]))
 
 

@@ -31,3 +31,4 @@ inner_paths(__name__, "unique_name", "..utils.unique_name")
 inner_paths(__name__, "dygraph.base", ".dygraph")
 
 __getattr__ = lazy_attributes(__name__)
+inner_paths(__name__, "initializer", "..nn.initializer")

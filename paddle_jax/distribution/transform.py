@@ -318,10 +318,10 @@ class ReshapeTransform(Transform):
         return self._swap(shape, self.out_event_shape, self.in_event_shape)
 
     def _forward(self, x: Tensor) -> Tensor:
-        return x.reshape(self._forward_shape(x.shape))
+        return x.reshape([*x.shape[: x.ndim - len(self.in_event_shape)], *self.out_event_shape])
 
     def _inverse(self, y: Tensor) -> Tensor:
-        return y.reshape(self._inverse_shape(y.shape))
+        return y.reshape([*y.shape[: y.ndim - len(self.out_event_shape)], *self.in_event_shape])
 
     def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return ops.zeros(x.shape[: x.ndim - len(self.in_event_shape)], x.dtype)

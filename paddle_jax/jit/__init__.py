@@ -1,6 +1,6 @@
 """Compiling eager code, and saving and loading compiled models."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.namespace import export_submodules, inner_paths, lazy_attributes
 from .api import *
 
 __getattr__ = lazy_attributes(
@@ -14,3 +14,4 @@ __getattr__ = lazy_attributes(
 )
 
 export_submodules(__name__)
+inner_paths(__name__, "dy2static dy2static.program_translator translated_layer", ".api", ".")

@@ -407,3 +407,25 @@ def flash_attn(
 @op("* X MaxLenTensor -> Y")
 def sequence_mask(x: Tensor, maxlen: Any = -1, out_dtype: Any = "int64") -> Tensor:
     return F.sequence_mask(x, None if as_int(maxlen) == -1 else maxlen, out_dtype)
+
+
+@op("* X Indices paddings=padding", also="unpool3d")
+def unpool(
+    x: Tensor,
+    indices: Tensor,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    output_size: Any = None,
+    data_format: str = "NCHW",
+) -> Tensor:
+    function = F.max_unpool3d if x.ndim == 5 else F.max_unpool2d
+    return function(
+        x,
+        indices,
+        ksize,
+        strides,
+        padding,
+        data_format,
+        output_size if output_size is None else as_ints(output_size),
+    )

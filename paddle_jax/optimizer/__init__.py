@@ -1,6 +1,6 @@
 """Optimizers and learning-rate schedules."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.namespace import export_submodules, inner_paths, lazy_attributes
 from .adaptive import *
 from .descent import *
 from .lbfgs import *
@@ -10,3 +10,8 @@ export_submodules(__name__)
 from . import lr  # noqa: E402
 
 __getattr__ = lazy_attributes(__name__)
+inner_paths(
+    __name__,
+    """adadelta adagrad adam adamax adamw asgd lamb momentum nadam radam rmsprop
+    rprop sgd""",
+)

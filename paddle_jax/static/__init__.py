@@ -1,6 +1,6 @@
 """Static graphs: Programs and their Executor."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.namespace import export_submodules, inner_paths, lazy_attributes
 from .._core.tensor import Tensor as Variable
 from ..framework.parameter import create_parameter
 from .averaging import *
@@ -24,3 +24,4 @@ __getattr__ = lazy_attributes(
 )
 
 export_submodules(__name__)
+inner_paths(__name__, "io")

@@ -1,6 +1,6 @@
 """The tensor library, by family."""
 
-from .._core.namespace import export_submodules, lazy_attributes, make_callable
+from .._core.namespace import export_submodules, inner_paths, lazy_attributes, make_callable
 from .array import *
 from .assignment import *
 from .attribute import *
@@ -22,3 +22,4 @@ export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)
 
 make_callable(__name__, as_tensor)
+inner_paths(__name__, "layer_function_generator ops")

@@ -294,3 +294,25 @@ def conv3d_transpose(
         output_size,
         data_format,
     )
+
+
+def _conv_nd(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    padding_algorithm: str | None = None,
+    dilation: Any = 1,
+    groups: int = 1,
+    data_format: str = "NCHW",
+    channel_dim: int = 1,
+    op_type: str = "conv2d",
+    use_cudnn: bool = True,
+    name: Name = None,
+) -> Tensor:
+    """What Paddle's layers call, and so what graphs cut from its models do."""
+    padding = padding_algorithm if padding_algorithm in ("SAME", "VALID") else padding
+    return (conv3d if x.ndim == 5 else conv2d)(
+        x, weight, bias, stride, padding, dilation, groups, data_format
+    )

@@ -1,6 +1,6 @@
 """First values for parameters."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.namespace import export_submodules, inner_paths, lazy_attributes
 from ...framework.parameter import LazyGuard
 from .fixed import *
 from .fixed import ConstantInitializer, NumpyArrayInitializer
@@ -10,3 +10,4 @@ from .sampled import MSRAInitializer, NormalInitializer, UniformInitializer, Xav
 
 export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)
+inner_paths(__name__, "assign bilinear constant dirac kaiming normal orthogonal uniform xavier")

@@ -1,8 +1,9 @@
 """Tools for parameters, gradients and padded sequences."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.namespace import export_submodules, inner_paths, lazy_attributes
 from .parameters import *
 from .reparametrization import *
 
 export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)
+inner_paths(__name__, "spectral_norm_hook transform_parameters weight_norm_hook")
