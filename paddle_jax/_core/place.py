@@ -175,3 +175,12 @@ def set_current_place(place: PlaceLike) -> Place:
     current.place = chosen = as_place(place)
     current.device = None if chosen.device == jax.local_devices()[0] else chosen.device
     return chosen
+
+
+for_any_platform = jax.make_user_context(False)
+"""True while tracing for an export. It is part of the key of JAX's caches."""
+
+
+def is_only_for_cpu() -> bool:
+    """In a kernel: whether tracing other platforms' lowerings would be wasted time."""
+    return jax.default_backend() == "cpu" and not for_any_platform.value

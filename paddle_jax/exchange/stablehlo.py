@@ -20,6 +20,7 @@ from .._core.errors import unsupported
 from .._core.faults import Checked, collect_faults, forward_faults
 from .._core.generator import key_data, next_key
 from .._core.op import Op
+from .._core.place import for_any_platform
 from .._core.plan import Plan
 from .._core.spec import Spec, spec_of
 from .._core.tensor import Tensor
@@ -124,7 +125,7 @@ def archive(frozen: Frozen) -> tuple[dict[str, Any], dict[str, Any]]:
             (_PLATFORMS, None),
         )
 
-    with jax.enable_x64(True):
+    with jax.enable_x64(True), for_any_platform(True):
         exported = _first_that_works(export_for, _signatures(list(frozen.inputs.values())))
         order, program = _first_that_works(
             lambda order: (order, exported.serialize(vjp_order=order)), (1, 0)

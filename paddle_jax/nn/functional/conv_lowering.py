@@ -18,6 +18,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from ..._core.place import is_only_for_cpu
 from .layout import Pads, taps, window_counts
 
 MOST_COLUMN_ELEMENTS = 1 << 23
@@ -191,6 +192,8 @@ def convolve(x: Array, w: Array, geometry: Geometry) -> Array:
         or not np.issubdtype(x.dtype, np.floating)
     ):
         return plain(x, w, geometry)
+    if is_only_for_cpu():
+        return on_cpu(x, w, geometry)
     return lax.platform_dependent(
         x, w, cpu=partial(on_cpu, geometry=geometry), default=partial(plain, geometry=geometry)
     )
