@@ -116,6 +116,8 @@ def _trial(
     def value_of(variable: Variable) -> Any:
         if variable.known:
             return host_value(variable, lambda each: each.examples[probe])
+        if guess == 0:  # Several axes must differ.
+            return np.arange(_count(variable))
         return np.full(_count(variable), PROBES[probe] if guess is None else guess)
 
     specs = [None if each is None else each.examples[probe] for each in operands]

@@ -123,3 +123,13 @@ def test_dropout_keeps_the_mean_and_its_mask_in_the_gradient():
     y.sum().backward()
     assert float((y == 0).astype("float32").mean()) == pytest.approx(0.25, abs=0.02)
     np.testing.assert_array_equal(x.grad, y)
+
+
+test_corners = table(
+    case("F.hardtanh(x, 1.0, -1.0)", x=X, expect=-np.ones_like(X), grad=False),
+    case("F.hardshrink(x, '0.5')", x=X, raises=TypeError),
+    case("F.max_pool2d(x, 2)", x=floats(1, 2, 1, 1), expect="x"),
+    case("x.transpose([1, 0])", x=IMAGES, expect="x.swapaxes(0, 1)", grad=False),
+    case("paddle.add_n([x.sum(), x[0, :1]])", x=X, oracle=False),
+    case("paddle.linalg.eigh(x)[1].square()", x=X @ X.T, smooth=False),
+)

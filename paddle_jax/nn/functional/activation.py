@@ -17,7 +17,7 @@ from ..._core.args import Name, axis_index, check_kind, one_of, reduced_axes
 from ..._core.basics import cast_to, widened
 from ..._core.dispatch import Kernel, kernel
 from ..._core.dtype import DTypeLike, as_dtype
-from ..._core.errors import require
+from ..._core.errors import invalid_type, require
 from ..._core.generator import as_key, next_key
 from ..._core.tensor import Tensor
 from ..._core.writes import overwrite, snapshot
@@ -55,6 +55,9 @@ def _activation(
             if kwargs or len(args) > len(defaults) + 1:
                 signature.bind(x, *args, **kwargs)
             settings = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+            for key, value in settings.items() if args or kwargs else ():
+                if isinstance(value, str) and isinstance(defaults[key], float):
+                    raise invalid_type(f"{key} of {compiled.name} must be a number, got {value!r}")
             if inplace or (len(args) > len(defaults) and args[-1] is True):
                 return overwrite(x, compiled(snapshot(x), **settings))
             return compiled(x, **settings)
@@ -96,7 +99,7 @@ def relu6(x: Array) -> Array:
 @_activation(inplace=True, alias={"min_val": "min", "max_val": "max"})
 def hardtanh(x: Array, min: float = -1.0, max: float = 1.0) -> Array:
     """x within [min, max]."""
-    return _between(x, min, max)
+    return _between(x, min, max) if min <= max else jnp.full_like(x, max)
 
 
 @_activation(inplace=True)
@@ -167,7 +170,7 @@ def hardsigmoid(x: Array, slope: float = 0.1666667, offset: float = 0.5) -> Arra
 @_activation()
 def hardswish(x: Array) -> Array:
     """x * relu6(x + 3) / 6."""
-    return x * _between(x + 3, 0, 6) / 6
+    return jnp.where(x >= 3, x, x * _between(x + 3, 0, 6) / 6)
 
 
 @_activation(also="logsigmoid")

@@ -145,7 +145,8 @@ def lstsq(
 def _pinv(x: Array, *, rcond: float, hermitian: bool) -> Array:
     if hermitian:
         # The values come from one triangle, and the gradient goes to both.
-        mirrored = lax.stop_gradient(jnp.tril(x) + adjoint(jnp.tril(x, -1)))
+        below = jnp.tril(x, -1)
+        mirrored = lax.stop_gradient(below + adjoint(below) + (jnp.tril(x) - below).real)
         x = mirrored + (x + adjoint(x) - lax.stop_gradient(x + adjoint(x))) / 2
     return jnp.linalg.pinv(x, rcond)
 
