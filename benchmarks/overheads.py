@@ -107,7 +107,8 @@ def large_tensors():
 
 def checkpoints():
     measure = (
-        "import paddle, resource as r, sys; paddle.ones([1]); before = r.getrusage(0).ru_maxrss; {}; "
+        "import paddle, resource as r, sys; paddle.ones([1]); before = "
+        "r.getrusage(0).ru_maxrss; {}; "
         "print((r.getrusage(0).ru_maxrss - before) / 1024)"
     )
     for mib in (100, 1000):

@@ -42,7 +42,10 @@ def row(namespace):
         }
     )
     lacking = [name for name in names if (verdict(f"{path}.{name}") or ["differs"])[0] != "differs"]
-    return f"| `{path}` | {len(names) - len(lacking)} of {len(names)} | {', '.join(f'`{name}`' for name in lacking)} |\n"
+    return (
+        f"| `{path}` | {len(names) - len(lacking)} of {len(names)} | "
+        f"{', '.join(f'`{name}`' for name in lacking)} |\n"
+    )
 
 
 def page():

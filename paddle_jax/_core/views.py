@@ -131,6 +131,9 @@ class ViewKernel(Kernel):
             view.layout = _restrided(op, layout_of(x))
             if view.layout is None:
                 return result
+            # Or reshaping back and forth in a loop would make every write slower than the last.
+            if self.name == x._view.op.name == "reshape" and 0 not in op.attrs["shape"]:
+                view.parent = x._view.parent
         share(x, result, view, detached=x._live is not None and result._live is None)
         return result
 

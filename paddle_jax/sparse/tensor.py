@@ -97,7 +97,7 @@ class SparseTensor(Tensor):
     def astype(self, dtype: DTypeLike) -> SparseTensor:
         return self.holding(self.entries.astype(dtype))
 
-    def numpy(self) -> Any:
+    def numpy(self) -> Any:  # type: ignore[override]
         return self.to_dense().numpy()
 
     def is_dense(self) -> bool:

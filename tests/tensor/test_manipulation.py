@@ -108,7 +108,14 @@ def test_both_spellings_of_a_keyword_are_refused():
 
 @pytest.mark.parametrize(
     "code",
-    ["rand([5])", "randn([5])", "randint(0, 9, [5])", "randperm(6)", "uniform([3], seed=5)", "nn.Linear(3, 2).weight"],
+    [
+        "rand([5])",
+        "randn([5])",
+        "randint(0, 9, [5])",
+        "randperm(6)",
+        "uniform([3], seed=5)",
+        "nn.Linear(3, 2).weight",
+    ],
 )
 def test_a_seed_gives_paddles_numbers(real_paddle, code):
     found = []
@@ -116,3 +123,14 @@ def test_a_seed_gives_paddles_numbers(real_paddle, code):
         framework.seed(3)
         found.append(eval(f"framework.{code}").numpy())
     np.testing.assert_allclose(*found, rtol=1e-6)
+
+
+def test_reshaping_back_and_forth_keeps_the_recipe_short():
+    from paddle_jax._core.views import view_steps
+
+    base = x = paddle.zeros([2, 3])
+    for at in range(6):
+        x = x.reshape([-1])
+        x[at] = at
+        x = x.reshape([3, 2])
+    assert (base.flatten().tolist(), len(view_steps(x._view))) == ([0, 1, 2, 3, 4, 5], 1)

@@ -138,7 +138,7 @@ def _eigenpairs(x: Array) -> tuple[Array, Array]:
     return values, vectors
 
 
-@_eigenpairs.defjvp
+@_eigenpairs.defjvp  # type: ignore[no-redef]
 def _eigenpairs_jvp(primals: Any, tangents: Any) -> Any:
     values, vectors = _eigenpairs(*primals)
     turned = jnp.linalg.solve(vectors, tangents[0].astype(vectors.dtype) @ vectors)

@@ -179,7 +179,8 @@ class OpTest(unittest.TestCase):
     def _through_own_function(
         self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """The first output, from a `python_api` that the test defines, if that takes every argument.
+        """The first output, from a `python_api` that the test defines, if that takes every
+        argument.
 
         As in Paddle, it gets them by their position in the operator's signature.
         """
