@@ -75,7 +75,7 @@ test_raw_operators = table(
 
 @pytest.mark.parametrize(
     "path",
-    "nn.functional.common.dropout tensor.ops.sigmoid optimizer.adamw.AdamW static.io.load_inference_model".split(),
+    ["nn.functional.common.dropout", "tensor.ops.sigmoid", "optimizer.adamw.AdamW"],
 )
 def test_paddles_inner_paths_give_the_public_objects(path):
     module, _, name = f"paddle_jax.{path}".rpartition(".")

@@ -9,7 +9,8 @@ import paddle_jax
 from paddle_jax.cli.scan import verdict
 from paddle_jax.operators.table import LEGACY, OPERATORS
 
-NAMESPACES = """. Tensor amp audio audio.features audio.functional autograd callbacks compat device distributed
+NAMESPACES = """. Tensor amp audio audio.features audio.functional autograd callbacks
+    compat device distributed
     distributed.fleet distribution fft geometric incubate incubate.autograd incubate.nn
     incubate.nn.functional inference io jit linalg metric nn nn.functional nn.initializer nn.utils
     optimizer optimizer.lr profiler quantization regularizer signal sparse sparse.nn
