@@ -37,16 +37,15 @@ class _WithMoments(Optimizer):
 
     def _slots(self, parameter: Tensor) -> Sequence[Slot]:
         dtype = "float32" if self._is_dtype_fp16_or_bf16(parameter.dtype) else None
+        beta1, beta2 = self._option("beta1", parameter), self._option("beta2", parameter)
         return (
             Slot("moment1", 0, None, dtype),
             Slot("moment2", 0, None, dtype),
             # Paddle starts the powers from the default rates when those are tensors.
-            Slot(
-                "beta1_pow_acc", 0.9 if isinstance(self._beta1, Tensor) else self._beta1, [1], dtype
-            ),
+            Slot("beta1_pow_acc", 0.9 if isinstance(beta1, Tensor) else beta1, [1], dtype),
             Slot(
                 "beta2_pow_acc",
-                0.999 if isinstance(self._beta2, Tensor) else self._beta2,
+                0.999 if isinstance(beta2, Tensor) else beta2,
                 [1],
                 dtype,
             ),
@@ -181,7 +180,11 @@ class Adamax(_WithMoments):
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
     def _slots(self, parameter: Tensor) -> Sequence[Slot]:
-        return Slot("moment"), Slot("inf_norm"), Slot("beta1_pow_acc", float(self._beta1), [1])
+        return (
+            Slot("moment"),
+            Slot("inf_norm"),
+            Slot("beta1_pow_acc", float(self._option("beta1", parameter)), [1]),
+        )
 
 
 @export

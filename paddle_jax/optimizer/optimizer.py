@@ -84,6 +84,7 @@ class Optimizer(SlotStore):
         self.regularization = as_regularizer(weight_decay)
         self._parameter_list: Any = None if parameters is None else list(parameters)
         self._param_groups: Any = self._parameter_list
+        self._group_of: dict[str, Mapping[str, Any]] = {}
         if self._grouped():
             self._param_groups = []
             for group in self._parameter_list:  # type: ignore[union-attr]
@@ -111,11 +112,17 @@ class Optimizer(SlotStore):
         )
         for parameter in members:
             self._adopt(parameter, param_group)
+            self._group_of[parameter.name] = param_group
         self._param_groups.append(param_group)
 
     def _adopt(self, parameter: Any, group: dict[str, Any]) -> None:
         parameter.regularizer = as_regularizer(group.get("weight_decay", self.regularization))
         parameter.optimize_attr = {"learning_rate": group.get("learning_rate", 1.0)}
+
+    def _option(self, name: str, parameter: Tensor) -> Any:
+        """A hyperparameter of a parameter or of its master weight, which its group may set."""
+        group = self._group_of.get(parameter.name.partition("_fp32_master")[0], {})
+        return group.get(name, getattr(self, f"_{name}"))
 
     def _groups(self) -> list[dict[str, Any]]:
         return self._param_groups if self._grouped() else [{"params": self._param_groups or []}]

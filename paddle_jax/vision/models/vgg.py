@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ... import nn
@@ -35,22 +35,30 @@ class VGG(Classifier):
         )
 
 
+def make_layers(cfg: Sequence[Any], batch_norm: bool = False) -> nn.Layer:
+    """The features of a VGG: a convolution for each width, and pooling for each "M"."""
+    layers, inputs = [], 3
+    for width in cfg:
+        if width == "M":
+            layers.append(nn.MaxPool2D(2, 2))
+            continue
+        layers += [
+            nn.Conv2D(inputs, width, 3, padding=1),
+            *([nn.BatchNorm2D(width)] if batch_norm else []),
+            nn.ReLU(),
+        ]
+        inputs = width
+    return nn.Sequential(*layers)
+
+
 def _of_depth(depth: int) -> Callable[..., VGG]:
     def make(pretrained: bool = False, batch_norm: bool = False, **kwargs: Any) -> Any:
         """A VGG; `pretrained` downloads Paddle's ImageNet weights."""
-        layers, inputs = [], 3
-        for width, count in zip((64, 128, 256, 512, 512), _CONVOLUTIONS[depth], strict=True):
-            for _ in range(count):
-                layers += [
-                    nn.Conv2D(inputs, width, 3, padding=1),
-                    *([nn.BatchNorm2D(width)] if batch_norm else []),
-                    nn.ReLU(),
-                ]
-                inputs = width
-            layers.append(nn.MaxPool2D(2, 2))
-        return with_weights(
-            VGG(nn.Sequential(*layers), **kwargs), f"vgg{depth}" + "_bn" * batch_norm, pretrained
+        stages = zip((64, 128, 256, 512, 512), _CONVOLUTIONS[depth], strict=True)
+        features = make_layers(
+            [each for width, count in stages for each in (*[width] * count, "M")], batch_norm
         )
+        return with_weights(VGG(features, **kwargs), f"vgg{depth}" + "_bn" * batch_norm, pretrained)
 
     make.__name__ = f"vgg{depth}"
     return export(make)
