@@ -167,7 +167,7 @@ def test_an_optax_optimizer_steps_and_resumes(layer, tmp_path):
 
 
 def test_a_flax_module_trains_its_statistics(layer):
-    from flax import nnx
+    nnx = pytest.importorskip("flax.nnx", exc_type=ImportError)  # Flax can lag behind JAX.
 
     module = interop.to_nnx(layer)
     np.testing.assert_allclose(

@@ -164,6 +164,7 @@ _ELEMENTWISE: dict[str, Any] = {
     "ne": np.not_equal,
     "neg": np.negative,
     "not": np.invert,
+    "one_minus_square": lambda x: (1 - x) * (1 + x),
     "or": np.bitwise_or,
     "pow": np.power,
     "rsqrt": lambda x: 1 / np.sqrt(x),

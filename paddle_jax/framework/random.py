@@ -55,3 +55,10 @@ def set_random_seed_generator(name: str, seed: int) -> None:
 def get_random_seed_generator(name: str) -> Generator:
     require(name in _named_generators, f"no generator is named {name!r}", not_found)
     return _named_generators[name]
+
+
+def _manual_program_seed(seed: int) -> None:
+    """Seed the initializers of the default Programs."""
+    from ..static.program import default_main_program, default_startup_program
+
+    default_main_program().random_seed = default_startup_program().random_seed = seed

@@ -101,7 +101,7 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
         lambda x: jax.nn.softmax(jnp.einsum("ijk,ilk->ijl", x, x)),
         lambda x: lax.pad(x, 1.0, [(1, -1, 1), (0, 0, 0), (-1, 2, 0)])[::-1, ::2],
         lambda x: lax.dynamic_update_slice(x, jnp.concatenate([x[:1, :1]] * 2), (5, 1, 0)),
-        lambda x: jax.nn.gelu(x, False) / lax.rsqrt(1 + x**2),
+        lambda x: jnp.tanh(x) / lax.rsqrt(1 + x**2),
     ],
 )
 def test_numpy_evaluates_as_xla_does(function):
