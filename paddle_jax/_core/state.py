@@ -24,9 +24,6 @@ class Mode:
     fuses = False
     """Ops are gathered into one executable, so their backward pass should be too."""
 
-    fixed_seed = 0
-    """If it is not 0, the seed of every sampler that has none of its own."""
-
     def run(self, op: Op, values: list[Any]) -> Any:
         """The op's output, or a tuple of them."""
         raise NotImplementedError
@@ -71,6 +68,10 @@ class Mode:
 class _State(threading.local):
     mode: Mode | None = None
     grad_enabled = True
+    initializer_seed = 0
+    """If it is not 0, the seed of every initializer."""
+    fixed_seed = 0
+    """While an initializer runs: the seed of every sampler that has none of its own."""
     autocast: Callable[[Op, Sequence[Any]], Sequence[Any]] | None = None
 
 

@@ -107,11 +107,15 @@ def new_state(
     """
     tensor: Any = wrap(Variable(Spec(tuple(shape), dtype.np)), cls=cls)
     tensor.name, tensor.persistable = name, True
-    with tracking(False):
-        if state.mode is None:
-            tensor._value = initial()._array()
-        else:
-            state.mode.declare(tensor, initial)
+    state.fixed_seed = state.initializer_seed
+    try:
+        with tracking(False):
+            if state.mode is None:
+                tensor._value = initial()._array()
+            else:
+                state.mode.declare(tensor, initial)
+    finally:
+        state.fixed_seed = 0
     if isinstance(tensor._value, np.ndarray):
         tensor._value = on_device(tensor._value)  # It will be an operand many times.
     return tensor

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from .._core.errors import not_found, require
 from .._core.generator import Generator, GeneratorState, default_generator
 from .._core.place import PlaceLike, as_place, devices_of
+from .._core.state import state
 
 
 def seed(seed: int) -> Generator:
@@ -58,7 +59,8 @@ def get_random_seed_generator(name: str) -> Generator:
 
 
 def _manual_program_seed(seed: int) -> None:
-    """Seed the initializers of the default Programs."""
+    """Give every initializer this seed, in dynamic mode and in the default Programs."""
     from ..static.program import default_main_program, default_startup_program
 
     default_main_program().random_seed = default_startup_program().random_seed = seed
+    state.initializer_seed = seed

@@ -86,12 +86,9 @@ class Program(Graph):
     def declare(self, tensor: Tensor, initial: Callable[[], Tensor]) -> None:
         self.declared[tensor] = None
         startup = default_startup_program()
-        startup.fixed_seed = startup.random_seed
-        try:
-            with running(startup):
-                startup.write(tensor, initial()._current())
-        finally:
-            startup.fixed_seed = 0
+        state.fixed_seed = startup.random_seed
+        with running(startup):
+            startup.write(tensor, initial()._current())
 
     def set_persistent(self, tensor: Tensor, array: Any) -> None:
         global_scope().assign(tensor, array)

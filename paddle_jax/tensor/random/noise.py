@@ -83,7 +83,7 @@ def draw(
 
     A `seed` other than 0 gives the same values on every call.
     """
-    seed = seed or (state.mode.fixed_seed if state.mode else 0)
+    seed = seed or state.fixed_seed
     sizes, a, b, mode = as_shape(shape), as_number(a), as_number(b), state.mode
     if current_place().is_cpu_place() and not (mode is not None and mode.pure):
         return _streamed(a, b, kind=kind, shape=sizes, dtype=dtype, seed=seed)
