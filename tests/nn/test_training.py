@@ -183,7 +183,10 @@ def test_vision_models_have_paddles_keys_and_shapes(real_paddle, name):
 
 @pytest.mark.parametrize("name", ["Adam", "AdamW", "Adamax"])
 def test_a_group_has_its_own_rates(real_paddle, name):
-    code = f"{name}(0.05, parameters=[dict(params=parameters[:1]), dict(params=parameters[1:], beta1=0.5, learning_rate=2.0)])"
+    code = (
+        f"{name}(0.05, parameters=[dict(params=parameters[:1]), dict(params=parameters[1:], "
+        "beta1=0.5, learning_rate=2.0)])"
+    )
     np.testing.assert_allclose(
         *(Run(each, linear, code).losses(4) for each in (paddle, real_paddle)), rtol=1e-4
     )
