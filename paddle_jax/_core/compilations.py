@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 import collections
-import contextlib
 import linecache
-import os
 import sys
 import warnings
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import jax
+from .errors import LIBRARIES
 
 WARN_AFTER = 8
-_LIBRARIES = (
-    f"{Path(__file__).parent.parent}{os.sep}",
-    f"{Path(jax.__file__).parent}{os.sep}",
-    contextlib.__file__,
-    "<frozen",
-)
 Site = tuple[str, int]
 
 
@@ -41,7 +32,7 @@ tallies: dict[Site, Tally] = collections.defaultdict(Tally)
 def running_line() -> Site:
     """The innermost line of the user's code that is running."""
     frame: Any = sys._getframe(1)
-    while frame.f_back is not None and frame.f_code.co_filename.startswith(_LIBRARIES):
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(LIBRARIES):
         frame = frame.f_back
     return frame.f_code.co_filename, frame.f_lineno
 

@@ -57,13 +57,14 @@ class UnknownValueError(TypeError):
 
 
 _PACKAGE = str(Path(__file__).parent.parent) + os.sep
+LIBRARIES = (_PACKAGE, f"{Path(jax.__file__).parent}{os.sep}", contextlib.__file__, "<frozen")
+"""How the names of files that are not the user's start."""
 
 
 def users_line(error: BaseException | None = None) -> str:
     """The innermost line outside paddle_jax and JAX, of an error's traceback or of the stack."""
     frames = traceback.extract_tb(error.__traceback__) if error else traceback.extract_stack()
-    libraries = (_PACKAGE, f"{Path(jax.__file__).parent}{os.sep}", contextlib.__file__, "<frozen")
-    found = [each for each in frames if not each.filename.startswith(libraries)]
+    found = [each for each in frames if not each.filename.startswith(LIBRARIES)]
     return (
         f'File "{found[-1].filename}", line {found[-1].lineno}: {found[-1].line}'
         if found

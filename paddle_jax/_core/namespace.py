@@ -92,8 +92,7 @@ def inner_paths(package: str, paths: str, *homes: str) -> None:
     """Make Paddle's inner module paths importable, where we file their contents differently.
 
     Each of `paths`, below `package`, gives the names of the first of `homes` that has them:
-    relative
-    modules, or by default the package itself.
+    relative modules, or by default the package itself.
     """
     for path in paths.split():
         name = f"{package}.{path}"

@@ -27,7 +27,8 @@ class _Pure(Recording):
     pure, converts = True, False
     advice = (
         "This line needs the value of a tensor, which a pure function does not have. "
-        "Use paddle.where, or paddle.static.nn.cond or while_loop."
+        "Use paddle.where, or paddle.static.nn.cond or while_loop. If a shape here depends on "
+        "the data (a mask, nonzero, unique), keep the shape and mask the values with paddle.where."
     )
     why_no_value = (
         "belongs to a pure function, where it is traced. If that has returned, the tensor "
@@ -50,13 +51,6 @@ class _Pure(Recording):
         if op.host or not all(each.known for each in op.late):
             raise UnknownValueError(f"{op.name} needs values")
         return super().run(op, values)
-
-
-_DATA_DEPENDENT = (
-    " If a shape here depends on the data (a mask, nonzero, unique), keep the shape and "
-    "mask the values with paddle.where."
-)
-_Pure.advice += _DATA_DEPENDENT
 
 
 def _is_array(leaf: Any) -> bool:
@@ -101,7 +95,6 @@ def run_pure(
         else each
         for each in leaves
     ]
-    returned = []
 
     def flat(*inside: Any) -> Any:
         args, kwargs = jax.tree.unflatten(structure, inside)
