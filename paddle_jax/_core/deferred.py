@@ -13,10 +13,9 @@ import weakref
 from collections.abc import Iterator
 from typing import Any
 
-import jax.numpy as jnp
-
 from .compilations import WARN_AFTER, running_line, tallies, warn_once
-from .faults import Checked, collect_faults, forward_faults
+from .executable import executable
+from .faults import Checked
 from .op import Op
 from .replay import Step, replay
 from .spec import Spec, Symbol, spec_of
@@ -137,13 +136,13 @@ class Deferred(Mode):
             try:
                 wanted = tuple([pending.slot for pending in live])
                 with running(None):
-                    executable = _chosen((steps, specs, wanted, donations))
-                    if executable is None:
+                    chosen = _chosen((steps, specs, wanted, donations))
+                    if chosen is None:
                         donations = ()
                         values = replay(steps, inputs, Op.run)
                         result: Any = [values[slot] for slot in wanted]
                     else:
-                        result = executable.launch(inputs)
+                        result = chosen.launch([*inputs, False])
                 failure = result.error() if type(result) is Checked else None
             except BaseException as error:
                 _abandon(live, error, replaced, inputs, undo)
@@ -236,7 +235,7 @@ def _chosen(key: Any) -> Op | None:
     if entry[1] is not None:
         tally.misses = max(tally.misses - 0.25, 0)
     elif tally.misses < WARN_AFTER or entry[0] >= SIGHTINGS_TO_COMPILE:
-        entry[1] = _executable(*key)
+        entry[1] = executable(key[0], *key[2:])
         tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, key
     else:
         warn_once(
@@ -253,33 +252,6 @@ def _what_changed(before: Any, now: Any) -> str:
         if old is not new:
             return f"{old!r:.100} became {new!r:.100}"
     return f"its graph went from {len(before[0])} to {len(now[0])} ops"
-
-
-def _executable(
-    steps: tuple[Step, ...],
-    specs: tuple[Spec | None, ...],
-    wanted: tuple[int, ...],
-    donations: tuple[tuple[int, int], ...],
-) -> Op:
-    def run(*inputs: Any) -> list[Any]:
-        with collect_faults() as faults:
-            values = replay(steps, inputs)
-        checked = faults.attach(None)
-        if checked is not None:
-            forward_faults(checked)
-            failed = checked.failed()
-            for position, slot in donations:
-                values[slot] = jnp.where(failed, inputs[position], values[slot])
-        return [values[slot] for slot in wanted]
-
-    across = next((op.across for op, _ in steps if op.across), None)
-    return Op(
-        "deferred",
-        run,
-        composite=True,
-        across=across,
-        donated=tuple(position for position, _ in donations),
-    )
 
 
 @contextlib.contextmanager

@@ -51,6 +51,10 @@ class Faults:
         self.rows: list[Array] = []
         self.reports: list[Report] = []
 
+    def fired(self) -> Array:
+        """Whether any so far has fired."""
+        return jnp.concatenate(self.rows)[:, 0].any() if self.rows else jnp.array(False)
+
     def attach(self, outputs: Any) -> Any:
         """`outputs`, as a Checked if there is anything to check."""
         if not self.reports:

@@ -55,6 +55,9 @@ class Op:
     settle: Callable[[Callable[[Any], Any]], Op]
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
+    skippable: Callable[..., Op] | None = None
+    """For an op whose outputs replace its last operands. From the attributes, the same op with a
+    flag as its first operand, on which it returns those operands as they are."""
     donated: tuple[int, ...] = ()
     across: Callable[[Op, Sequence[Any]], Any] | None = None
     """For an op that communicates: how to launch it, or a graph with it, on a group of ranks."""

@@ -20,7 +20,7 @@ from .._core.tensor import Tensor, wrap
 from .._core.writes import set_state
 from ..optimizer.lr import LRScheduler, ReduceOnPlateau
 from ..optimizer.optimizer import Optimizer, Pair
-from ..optimizer.update import update_parameters
+from ..optimizer.update import updated
 from .arrays import call_jax
 from .pure import as_jax
 
@@ -144,13 +144,8 @@ def to_optax(
                 setting = optimizer._setting(parameter, (), shared, group)._replace(
                     has_master=False, slots=len(slots[at])
                 )
-                new, *slots[at] = update_parameters.function(
-                    rate,
-                    leaves[at],
-                    gradient,
-                    *slots[at],
-                    rule=type(optimizer)._rule,
-                    settings=(setting,),
+                new, *slots[at] = updated(
+                    type(optimizer)._rule, setting, rate, gradient, [leaves[at], *slots[at]]
                 )
                 updates[at] = new - leaves[at]
         return jax.tree.unflatten(structure, updates), PaddleState(state.count + 1, slots)

@@ -284,15 +284,19 @@ class Optimizer(SlotStore):
             return
         if not hasattr(self, "_rule"):
             raise NotImplementedError("Optimizer is a base class: use a subclass, such as Adam")
-        operands, targets, settings = [], [], []
+        targets, settings = [], []
         shared = self._shared_hyper(group)
-        for parameter, gradient in pairs:
+        for parameter, _ in pairs:
             held = self._held(parameter)
-            operands += [parameter, gradient, *held]
+
             targets += [parameter, *held]
             settings.append(self._setting(parameter, held, shared, group, regularize))
         results = update_parameters(
-            self._rate(), *operands, rule=type(self)._rule, settings=tuple(settings)
+            self._rate(),
+            *[gradient for _, gradient in pairs],
+            *targets,
+            rule=type(self)._rule,
+            settings=tuple(settings),
         )
         for target, result in zip(targets, results, strict=True):
             set_state(target, result)

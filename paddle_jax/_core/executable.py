@@ -1,0 +1,58 @@
+"""A recording of deferred mode as one op. If it faults, the inputs that it was given survive."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+
+from .faults import collect_faults, forward_faults
+from .op import Op
+from .place import is_only_for_cpu
+from .replay import Step, replay
+
+
+def executable(
+    steps: tuple[Step, ...], wanted: tuple[int, ...], donations: tuple[tuple[int, int], ...]
+) -> Op:
+    """The op from the recording's inputs, and then False, to the `wanted` slots.
+
+    Each donation is an input's position and the slot that has its value after a fault.
+    """
+    # On an accelerator a loop waits for the host, and flat arrays would lose their sharding.
+    may_skip = is_only_for_cpu() and jax.device_count() == 1
+
+    def run(*inputs: Any) -> list[Any]:
+        kept: dict[int, tuple[Any, int]] = {}
+        """For outputs of skippable ops: the old value, and how many faults the op knew of."""
+
+        def inline(op: Op, operands: Sequence[Any]) -> Any:
+            if op.skippable is None or not may_skip:
+                return op.inline(operands)
+            # XLA would unroll the op's loop if it knew the flag.
+            skip = inputs[-1] | faults.fired()
+            outputs = op.skippable(**op.attrs).inline([skip, *operands])
+            for new, old in zip(outputs, operands[-len(outputs) :], strict=True):
+                kept[id(new)] = old, len(faults.reports)
+            return outputs
+
+        with collect_faults() as faults:
+            values = replay(steps, inputs, inline)
+        if faults.reports:
+            forward_faults(faults.attach(None))
+            failed = faults.fired()
+            for position, slot in donations:
+                old, known = kept.get(id(values[slot]), (None, 0))
+                if old is not inputs[position] or known < len(faults.reports):
+                    values[slot] = jnp.where(failed, inputs[position], values[slot])
+        return [values[slot] for slot in wanted]
+
+    return Op(
+        "deferred",
+        run,
+        composite=True,
+        across=next((op.across for op, _ in steps if op.across), None),
+        donated=tuple(position for position, _ in donations),
+    )
