@@ -5,12 +5,13 @@ The Python code runs every time, so nothing can go stale. The recording is the e
 
 from __future__ import annotations
 
-import collections
 import contextlib
+import itertools
 import sys
 import threading
 import weakref
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from .compilations import WARN_AFTER, running_line, tallies, warn_once
@@ -24,6 +25,8 @@ from .state import Mode, running, state
 MOST_PENDING_OPS = 20_000
 EXECUTABLES = 256
 SIGHTINGS_TO_COMPILE = 3
+_UNSHARED = {type(None), bool, int, float, complex}
+"""Equal operands of these types may be one object by chance."""
 
 
 class Pending(Symbol):
@@ -31,10 +34,12 @@ class Pending(Symbol):
 
     __slots__ = ("array", "error", "recorder", "slot")
 
-    def __init__(self, spec: Spec, recorder: Deferred, slot: int) -> None:
-        self.spec, self.shape, self.dtype = spec, spec.shape, spec.dtype
+    def __init__(self, spec: Spec, recorder: Deferred) -> None:
+        self.spec = spec
+        self.shape, self.dtype, _ = spec
         self.recorder: Deferred | None = recorder
-        self.slot = slot
+        self.slot = len(recorder.outputs)
+        recorder.outputs.append(weakref.ref(self))
         self.array: Any = None
         self.error: BaseException | None = None
 
@@ -65,7 +70,7 @@ class Deferred(Mode):
         self._inputs: list[Any] = []
         self._input_specs: list[Spec | None] = []
         self._input_slots: dict[int, int] = {}
-        self._outputs: list[weakref.ref[Pending]] = []
+        self.outputs: list[weakref.ref[Pending]] = []
         self._overwritten: dict[int, tuple[weakref.ref[Any], Any]] = {}
 
     def run(self, op: Op, values: list[Any]) -> Any:
@@ -84,34 +89,34 @@ class Deferred(Mode):
             slots = []
             specs: list[Spec | None] = []
             for value in values:
-                if type(value) is Pending and value.recorder is self:
-                    slots.append(value.slot)
-                    specs.append(value.spec)
-                else:
-                    slot = self._input(value.force() if isinstance(value, Symbol) else value)
+                if type(value) is not Pending:
+                    slot = self._input(value.force() if isinstance(value, Symbol) else value, None)
                     slots.append(slot)
                     specs.append(self._input_specs[~slot])
+                    continue
+                if value.recorder is self:
+                    slots.append(value.slot)
+                else:
+                    array = value.array
+                    slots.append(self._input(value.force() if array is None else array, value.spec))
+                specs.append(value.spec)
             result = op.output_specs(tuple(specs))
             self._steps.append((op, tuple(slots)))
-            if isinstance(result, Spec):
-                return self._output(result)
-            return tuple(map(self._output, result))
+            if type(result) is Spec:
+                return Pending(result, self)
+            return tuple([Pending(spec, self) for spec in result])
 
-    def _input(self, value: Any) -> int:
+    def _input(self, value: Any, spec: Spec | None) -> int:
         slot = self._input_slots.get(id(value))
         if slot is None:
             slot = ~len(self._inputs)
-            spec = None if value is None else spec_of(value)
+            if spec is None and value is not None:
+                spec = spec_of(value)
             self._inputs.append(value)
             self._input_specs.append(spec)
-            if hasattr(value, "shape"):  # Equal numbers may be one object by chance.
+            if type(value) not in _UNSHARED:
                 self._input_slots[id(value)] = slot
         return slot
-
-    def _output(self, spec: Spec) -> Pending:
-        pending = Pending(spec, self, len(self._outputs))
-        self._outputs.append(weakref.ref(pending))
-        return pending
 
     def write(self, holder: Any, value: Any) -> None:
         old = holder._value
@@ -128,7 +133,7 @@ class Deferred(Mode):
             if not self._steps:
                 self._overwritten.clear()
                 return
-            live = [pending for ref in self._outputs if (pending := ref()) is not None]
+            live = [pending for ref in self.outputs if (pending := ref()) is not None]
             replaced, undo = self._sort_writes()
             steps, inputs, specs = tuple(self._steps), self._inputs, tuple(self._input_specs)
             self._reset()
@@ -204,6 +209,7 @@ def _donations(
     """Inputs that nothing else holds, each with the output slot that takes over its memory."""
     by_slot: dict[int, int] = {}
     taken: set[int] = set()
+    shared = set(_shared) if _shared else ()
     for holder, position in replaced:
         new = holder._value
         if (
@@ -212,36 +218,42 @@ def _donations(
             and new.spec == specs[position]
             and position not in taken
             and _references(inputs, position) == _SOLE_OWNER
-            and id(inputs[position]) not in _shared
+            and id(inputs[position]) not in shared
         ):
             by_slot.setdefault(new.slot, position)
             taken.add(position)
     return tuple([(position, slot) for slot, position in by_slot.items()])
 
 
-_known: collections.OrderedDict[Any, list[Any]] = collections.OrderedDict()
-"""For each recent recording: how often it has come, and its executable if it has one."""
+@dataclass
+class _Recording:
+    sightings: int = 0
+    last_seen: int = 0
+    executable: Op | None = None
+
+
+_known: dict[Any, _Recording] = {}
+_clock = itertools.count()
 
 
 def _chosen(key: Any) -> Op | None:
     """The recording's executable; None if it should run op by op, as it may never come again."""
     where = running_line()
     tally = tallies[where]
-    entry = _known.pop(key, None) or [0, None]
-    _known[key] = entry
+    entry = _known.setdefault(key, _Recording())
+    entry.sightings, entry.last_seen = entry.sightings + 1, next(_clock)
     if len(_known) > EXECUTABLES:
-        _known.popitem(last=False)
-    entry[0] += 1
-    if entry[1] is not None:
+        _known.pop(min(list(_known.items()), key=lambda each: each[1].last_seen)[0], None)
+    if entry.executable is not None:
         tally.misses = max(tally.misses - 0.25, 0)
-    elif tally.misses < WARN_AFTER or entry[0] >= SIGHTINGS_TO_COMPILE:
-        entry[1] = executable(key[0], *key[2:])
+    elif tally.misses < WARN_AFTER or entry.sightings >= SIGHTINGS_TO_COMPILE:
+        entry.executable = executable(key[0], *key[2:])
         tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, key
     else:
         warn_once(
             where, _what_changed(tally.last, key), "It now runs op by op until a graph repeats."
         )
-    return entry[1]
+    return entry.executable
 
 
 def _what_changed(before: Any, now: Any) -> str:

@@ -149,8 +149,10 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     outputs: Any
     if type(result) is tuple:
         outputs = tuple(
-            wrap(value, Edge(node, index) if value.dtype in INEXACT else None)
-            for index, value in enumerate(result)
+            [
+                wrap(value, Edge(node, index) if value.dtype in INEXACT else None)
+                for index, value in enumerate(result)
+            ]
         )
     else:
         outputs = wrap(result, Edge(node) if result.dtype in INEXACT else None)

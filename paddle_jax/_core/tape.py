@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import heapq
+import itertools
+import operator
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
@@ -90,8 +92,10 @@ class _Walk:
             _, node = heapq.heappop(self.queue)
             if node.fused and state.mode is None:
                 modes.enter_context(deferring())
-            arrived = self.waiting.pop(node).items()
-            grads = {edge.index: self._arrive(edge, grad) for edge, grad in arrived}
+            grads = {}
+            for edge, grad in self.waiting.pop(node).items():
+                is_watched = edge.hooks or edge.retains or self.targets is not None
+                grads[edge.index] = self._arrive(edge, grad) if is_watched else grad
             if self.targets is None or node in self.useful:
                 self._step(node, grads)
         for edge, grad in self.waiting[None].items():
@@ -114,15 +118,14 @@ class _Walk:
         node.check_guards()
         wanted, edges = node.wanted(), node.edges
         if self.targets is not None:
-            wanted = tuple(w and self._leads_to_target(e) for w, e in zip(wanted, edges))  # noqa: B905
+            wanted = tuple(map(operator.and_, wanted, map(self._leads_to_target, edges)))
         if True in wanted:
             if isinstance(node, OpNode):
                 results = apply(*node.pullback(grads, wanted, self.create_graph))
             else:
                 results = node.backward(grads, wanted)
-            chosen = [edge for edge, want in zip(edges, wanted, strict=True) if want and edge]
-            for edge, grad in zip(chosen, results, strict=True):
-                if grad is not None:
+            for edge, grad in zip(itertools.compress(edges, wanted), results, strict=True):
+                if grad is not None and edge is not None:
                     self.send(edge, grad)
         if not self.retain_graph:
             node.release()

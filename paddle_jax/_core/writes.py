@@ -37,7 +37,11 @@ def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
 
 def set_state(target: Tensor, source: Tensor) -> None:
     """Update a parameter, a running statistic or an optimizer slot, unseen by the tape."""
-    store(target, source._current())
+    mode = state.mode
+    if mode is not None and target._storage is None and source._storage is None:
+        mode.write(target, mode.read(source))
+    else:
+        store(target, source._current())
 
 
 def overwrite(target: Tensor, result: Tensor) -> Tensor:

@@ -85,6 +85,7 @@ class Optimizer(SlotStore):
         self._parameter_list: Any = None if parameters is None else list(parameters)
         self._param_groups: Any = self._parameter_list
         self._group_of: dict[str, Mapping[str, Any]] = {}
+        self._slot_names: dict[str, list[str]] = {}
         if self._grouped():
             self._param_groups = []
             for group in self._parameter_list:  # type: ignore[union-attr]
@@ -238,9 +239,15 @@ class Optimizer(SlotStore):
         """The parameter's master weight, if it has one, and its slots."""
         master = [self._create_master_weight(parameter)] if self._has_master(parameter) else []
         owner = master[0] if master else parameter
+        name = owner.name
+        try:
+            return master + [self._accumulators[each][name] for each in self._slot_names[name]]
+        except KeyError:
+            slots = self._slots(owner)
+        self._slot_names[name] = [self._slot_name(slot.name) for slot in slots]
         return master + [
             self._add_accumulator(slot.name, owner, slot.dtype, slot.fill, slot.shape)
-            for slot in self._slots(owner)
+            for slot in slots
         ]
 
     def _shared_hyper(self, group: Mapping[str, Any]) -> dict[str, Any]:

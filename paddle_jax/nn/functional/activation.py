@@ -281,9 +281,20 @@ def rrelu(
     return ops.where(x >= 0, x, x * slope)
 
 
+_softmax = jax.custom_jvp(lambda x, axes: jax.nn.softmax(x, axes), nondiff_argnums=(1,))
+
+
+@_softmax.defjvp
+def _softmax_jvp(axes: tuple[int, ...], primals: Any, tangents: Any) -> tuple[Array, Array]:
+    """From the output alone; JAX's own gradient goes back through the exponential and the sum."""
+    y = _softmax(*primals, axes)
+    weighted = y * tangents[0]
+    return y, weighted - y * weighted.sum(axes, keepdims=True)
+
+
 @kernel(name="softmax", saves="output")
 def softmax_kernel(x: Array, *, axis: int) -> Array:
-    return jax.nn.softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
+    return _softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 
 
 @kernel(saves="output")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ import numpy as np
 from jax import Array, lax
 
 from ..._core.place import is_only_for_cpu
-from .layout import Pads, taps, window_counts
+from .layout import NARROW, Pads, prefers_batch_last, taps, window_counts
 
 MOST_COLUMN_ELEMENTS = 1 << 23
 """Above this, the windows of a few samples at a time are laid out as a matrix."""
@@ -62,22 +62,27 @@ def _padded(x: Array, pads: Pads, upsampling: Sequence[int] | None = None) -> Ar
     )
 
 
-def _columns(x: Array, w: Array, geometry: Geometry) -> Array:
-    """Each window as a row, in the order [*window, in]. An axis at a time needs fewer slices."""
+def _windows(x: Array, w: Array, geometry: Geometry, join: Callable[[list[Array]], Array]) -> Array:
+    """The shifted copies of `x` that a filter meets. An axis at a time needs fewer slices."""
     counts, x = _counts(x, w, geometry), _padded(x, geometry.pads)
     for axis in reversed(range(len(counts))):
-        stride = geometry.strides[axis]
+        stride, at = geometry.strides[axis], x.ndim - 1 - len(counts) + axis
         starts = [offset * geometry.dilations[axis] for offset in range(w.shape[2 + axis])]
-        x = jnp.concatenate(
-            [
-                lax.slice_in_dim(
-                    x, start, start + (counts[axis] - 1) * stride + 1, stride, 1 + axis
-                )
-                for start in starts
-            ],
-            -1,
-        )
+        span = (counts[axis] - 1) * stride + 1
+        x = join([lax.slice_in_dim(x, start, start + span, stride, at) for start in starts])
+    return x
+
+
+def _columns(x: Array, w: Array, geometry: Geometry) -> Array:
+    """Each window as a row, in the order [*window, in]."""
+    x = _windows(x, w, geometry, partial(jnp.concatenate, axis=-1))
     return x.reshape(-1, x.shape[-1])
+
+
+def _batch_last_product(x: Array, w: Array, geometry: Geometry) -> Array:
+    columns = _windows(x.swapaxes(0, -1), w, geometry, partial(jnp.stack, axis=1))
+    y = w.reshape(len(w), -1) @ columns.reshape(w[0].size, -1)
+    return y.reshape(len(w), *_counts(x, w, geometry), len(x)).swapaxes(0, -1)
 
 
 def _gathered_columns(x: Array, w: Array, geometry: Geometry) -> Array:
@@ -104,12 +109,14 @@ def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
         geometry.groups,
         math.prod(w.shape[2:]),
     )
+    if groups == 1 and prefers_batch_last(len(x), len(w)) and x.shape[-1] <= NARROW:
+        return _batch_last_product(x, w, geometry)
     rows = math.prod(shape)
     # One of the two operands must be transposed, so let it be the smaller.
     if window > 1 and (groups > 1 or rows <= len(w)):
         columns = _gathered_columns(x, w, geometry)
     else:
-        columns, w = _columns(x, w, geometry), jnp.moveaxis(w, 1, -1)
+        columns, w = _columns(x, w, geometry), jnp.moveaxis(w, 1, -1) if window > 1 else w
     if groups == 1:
         return lax.dot_general(columns, w.reshape(len(w), -1), (((1,), (1,)), ((), ()))).reshape(
             *shape, -1

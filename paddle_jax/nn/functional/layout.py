@@ -11,6 +11,7 @@ from jax import Array, lax
 
 from ..._core.args import as_ints, one_of, spread
 from ..._core.errors import require
+from ..._core.place import is_only_for_cpu
 from ..._core.tensor import Tensor
 
 Pads = tuple[tuple[int, int], ...]
@@ -38,6 +39,19 @@ def to_last(x: Array, last: bool) -> Array:
 
 def from_last(x: Array, last: bool) -> Array:
     return x if last else jnp.moveaxis(x, -1, 1)
+
+
+NARROW = 16
+
+
+def prefers_batch_last(batch: Any, channels: Any) -> bool:
+    """Whether a CPU should vectorise over the batch, as the channels are too few.
+
+    Kernels then swap the first and last axes. Between two that do, XLA drops both swaps.
+    """
+    return (
+        is_only_for_cpu() and type(batch) is type(channels) is int and channels <= NARROW <= batch
+    )
 
 
 def as_padding(padding: Any, rank: int, last: bool = False) -> str | Pads:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import math
+from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -37,9 +39,33 @@ def _affine(y: Array, weight: Array | None, bias: Array | None, shape: tuple[int
     return y if bias is None else y + bias.reshape(shape)
 
 
+def _standard_parts(x: Array, axes: tuple[int, ...], epsilon: float) -> tuple[Array, Array]:
+    mean, variance = moments(x, axes)
+    scale = lax.rsqrt(variance + epsilon)
+    return (x - mean) * scale, scale
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(3, 4))
+def _normalized(
+    x: Array, gain: Array, shift: Array, axes: tuple[int, ...], epsilon: float
+) -> Array:
+    """`gain` and `shift` are constant along the axes."""
+    return _standard_parts(x, axes, epsilon)[0] * gain + shift
+
+
+@_normalized.defjvp
+def _normalized_jvp(axes: tuple[int, ...], epsilon: float, primals: Any, tangents: Any) -> Any:
+    """Arranged so that all three gradients need only two sums."""
+    (x, gain, shift), (dx, dgain, dshift) = primals, tangents
+    y, scale = _standard_parts(x, axes, epsilon)
+    dx = dx * (scale * gain)
+    slope, offset = (each.mean(axes, keepdims=True) for each in (dx * y, dx))
+    return y * gain + shift, dx + y * (dgain - slope) + (dshift - offset)
+
+
 def standardized(x: Array, axes: tuple[int, ...], epsilon: float) -> Array:
-    mean, variance = moments(widened(x), axes)
-    return (x - mean) * lax.rsqrt(variance + epsilon)
+    x = widened(x)
+    return _normalized(x, jnp.ones((), x.dtype), jnp.zeros((), x.dtype), axes, epsilon)
 
 
 @kernel(name="batch_norm_infer", saves="inputs")
@@ -100,7 +126,10 @@ def batch_norm_kernel(
     )
     rows = widened(x).reshape(math.prod(x.shape[:-1]), x.shape[-1])
     mean, variance = moments(rows, (0,))
-    y = _affine((rows - mean) * lax.rsqrt(variance + epsilon), weight, bias, x.shape[-1:])
+    channels = x.shape[-1:]
+    gain = _affine(jnp.ones(channels, rows.dtype), weight, None, channels)
+    shift = _affine(jnp.zeros(channels, rows.dtype), None, bias, channels)
+    y = _normalized(rows, gain, shift, (0,), epsilon)
     new_mean, new_variance = (
         lax.stop_gradient(
             old * momentum + new[0] * (1 - momentum) if 0 not in x.shape else old

@@ -28,6 +28,7 @@ from .layout import (
     from_last,
     is_channels_last,
     positive,
+    prefers_batch_last,
     settled_pads,
     taps,
     to_last,
@@ -56,18 +57,17 @@ def _extended(
     )
 
 
+def _tiles(x: Array, window: tuple[int, ...]) -> Array:
+    """Each spatial axis as two: whole windows, side by side, and positions within one."""
+    pairs = [(size // width, width) for size, width in zip(x.shape[1:-1], window, strict=True)]
+    x = x[(slice(None), *(slice(count * width) for count, width in pairs))]
+    return x.reshape(x.shape[0], *itertools.chain(*pairs), x.shape[-1])
+
+
 def _window_sum(x: Array, window: tuple[int, ...], strides: tuple[int, ...], pads: Pads) -> Array:
-    counts = window_counts(x.shape[1:-1], window, strides, pads, (1,) * len(window))
+    window_counts(x.shape[1:-1], window, strides, pads, (1,) * len(window))
     if window == strides and not any(map(any, pads)):
-        x = x[
-            (
-                slice(None),
-                *(slice(count * width) for count, width in zip(counts, window, strict=True)),
-            )
-        ]
-        return x.reshape(
-            x.shape[0], *itertools.chain(*zip(counts, window, strict=True)), x.shape[-1]
-        ).sum(range(2, 2 * len(window) + 1, 2))
+        return _tiles(x, window).sum(range(2, 2 * len(window) + 1, 2))
     return lax.reduce_window(
         x,
         np.zeros((), x.dtype),
@@ -143,7 +143,7 @@ def _maxima(x: Array, geometry: Any) -> Array:
 def _maxima_jvp(
     geometry: Any, primals: tuple[Array], tangents: tuple[Array]
 ) -> tuple[Array, Array]:
-    """The first of equal elements takes the whole gradient, through one gather."""
+    """The first of equal elements takes the whole gradient, by a mask or a gather."""
     [x], y = primals, _maxima(*primals, geometry)
     positions = jnp.arange(math.prod(x.shape[1:-1]), dtype=np.int32).reshape(1, *x.shape[1:-1], 1)
     chosen = jnp.zeros(y.shape, np.int32)
@@ -153,7 +153,12 @@ def _maxima_jvp(
         strict=True,
     ):
         chosen = jnp.where(((each == y) | (each != each)) & (position >= 0), position, chosen)
-    return y, at_positions(tangents[0], chosen)
+    window, strides, pads, _ = geometry
+    if window != strides or any(map(any, pads)):
+        return y, at_positions(tangents[0], chosen)
+    spread_out = jnp.expand_dims(chosen, range(2, 2 * len(window) + 1, 2))
+    picked = jnp.where(_tiles(positions, window) == spread_out, _tiles(tangents[0], window), 0)
+    return y, picked.sum(range(2, picked.ndim, 2))
 
 
 @kernel(name="max_pool")
@@ -185,7 +190,9 @@ def max_pool_kernel(
         return from_last(at_positions(x, chosen), last), from_last(chosen, last)
     if math.prod(window) > MOST_TAPS or 0 in x.shape:
         return from_last(lax.reduce_window(x, _lowest(x.dtype), lax.max, *geometry), last)
-    return from_last(_maxima(x, (window, strides, pads, ones)), last)
+    first = -1 if prefers_batch_last(len(x), x.shape[-1]) else 0
+    y = _maxima(x.swapaxes(0, first), (window, strides, pads, ones))
+    return from_last(y.swapaxes(0, first), last)
 
 
 def _geometry(
