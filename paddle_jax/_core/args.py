@@ -40,8 +40,8 @@ def check_kind(x: Tensor, kinds: str, op: str) -> None:
 
 
 def check_same_dtype(op: str, *tensors: Tensor | None) -> None:
-    found = dict.fromkeys(each.dtype.label for each in tensors if each is not None)
-    if len(found) > 1:
+    if len({each._value.dtype for each in tensors if each is not None}) > 1:
+        found = dict.fromkeys(each.dtype.label for each in tensors if each is not None)
         raise invalid_argument(f"{op} takes tensors of one dtype, got {' and '.join(found)}")
 
 

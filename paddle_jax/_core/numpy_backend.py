@@ -22,7 +22,8 @@ _CALLS = {
 
 def _broadcast_in_dim(x: Any, *, shape: Any, broadcast_dimensions: Any, **_: Any) -> Any:
     sizes = dict(zip(broadcast_dimensions, x.shape, strict=True))
-    return np.broadcast_to(x.reshape([sizes.get(axis, 1) for axis in range(len(shape))]), shape)
+    x = x.reshape([sizes.get(axis, 1) for axis in range(len(shape))])
+    return x if x.shape == shape else np.broadcast_to(x, shape)
 
 
 def _dot_general(x: Any, y: Any, *, dimension_numbers: Any, **_: Any) -> Any:
@@ -104,6 +105,10 @@ def _gather(
     fill_value: Any,
     **_: Any,
 ) -> Any:
+    rows = tuple(range(indices.ndim - 1, indices.ndim + x.ndim - 2)), (0,), (0,), (), ()
+    takes_rows = tuple(dimension_numbers) == rows and slice_sizes[1:] == x.shape[1:]
+    if takes_rows and 0 <= indices.min() <= indices.max() < len(x):
+        return x[indices[..., 0]]
     coordinates, fits = _coordinates(x.shape, indices, slice_sizes, dimension_numbers)
     return (
         np.where(fits, x[coordinates], fill_value)

@@ -55,6 +55,9 @@ class Op:
     settle: Callable[[Callable[[Any], Any]], Op]
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
+    in_numpy: Callable[..., Any] | bool = False
+    """The function for NumPy arrays of floats, or True if it takes them itself. While shapes keep
+    changing, it spares the op a trace for each."""
     skippable: Callable[..., Op] | None = None
     """For an op whose outputs replace its last operands. From the attributes, the same op with a
     flag as its first operand, on which it returns those operands as they are."""
@@ -115,6 +118,10 @@ class Op:
     def launch(self, values: Sequence[Any]) -> Any:
         """Start the op on arrays. The result may be a Checked."""
         try:
+            if self.in_numpy and watch.launches > 0 and current.device is None:
+                result = tiering.directly(self, values)
+                if result is not None:
+                    return result
             with jax.enable_x64(True):
                 function = self._on_host if self.host else self.compiled
                 if self.across is not None:

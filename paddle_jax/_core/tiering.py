@@ -1,25 +1,29 @@
 """Keeping ever-changing shapes from stalling on the compiler.
 
-Compiling an op for a new shape takes tens of milliseconds. Once some op has met many shapes, small
-work on a CPU runs in NumPy, until it has taken as long as a compilation would. The extra look-up
-ends when no new shape has come for a while.
+Compiling an op for a new shape takes tens of milliseconds. Once some op has met many shapes, work
+on a CPU runs in NumPy, until it has taken as long as a compilation would. The extra look-up ends
+when no rare shape has come for a while.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-import jax
 import numpy as np
+from jax.core import Tracer
 
-from .numpy_backend import evaluator
+from .numpy_backend import MOST_ELEMENTS, evaluator
 
 SHAPES_BEFORE_CHURN = 24
 CALM_LAUNCHES = 5000
 COMPILE_SECONDS = 0.03
+HANDOVER_SECONDS = 150e-6
+"""What it costs to pass arrays from NumPy to XLA and back."""
 SHAPES_PER_OP = 4096
+RARE_CALLS = 200
 
 
 class _Watch:
@@ -31,42 +35,95 @@ watch = _Watch()
 
 
 class _Interpreted:
-    def __init__(self, evaluate: Callable[..., list[Any]] | None, structure: Any = None) -> None:
-        self.evaluate, self.structure, self.seconds = evaluate, structure, 0.0
+    def __init__(self, evaluate: Callable[..., Any] | None) -> None:
+        self.evaluate, self.seconds, self.calls = evaluate, 0.0, 0
+
+    def count(self, seconds: float) -> None:
+        self.seconds += seconds
+        self.calls += 1
+        if self.seconds < COMPILE_SECONDS:
+            watch.launches = CALM_LAUNCHES
+            return
+        watch.launches -= 1
+        # While its neighbours run in NumPy, a quick op is better off there too.
+        if self.seconds > self.calls * HANDOVER_SECONDS or watch.launches < CALM_LAUNCHES // 2:
+            self.evaluate = None
 
 
-def _prepare(op: Any, values: Sequence[Any]) -> _Interpreted:
+def _is_elsewhere(array: Any) -> bool:
+    return isinstance(array, Tracer) or getattr(array, "committed", False)
+
+
+@np.errstate(all="ignore")
+def directly(op: Any, values: Sequence[Any]) -> Any:
+    """The op's output from its NumPy function; None unless the arrays are floats of one dtype."""
+    operands, dtype = [], None
+    for each in values:
+        if type(each) is not np.ndarray:
+            if each is None or type(each) is float or type(each) is int:
+                operands.append(each)
+                continue
+            if _is_elsewhere(each):
+                return None
+            each = np.asarray(each)
+        dtype = dtype or each.dtype.char
+        if each.dtype.char != dtype or not each.ndim or not 0 < each.size <= MOST_ELEMENTS:
+            return None
+        operands.append(each)
+    if dtype not in ("f", "d"):
+        return None
+    found = op.function(*operands) if op.in_numpy is True else op.in_numpy(*operands, **op.attrs)
+    result = np.asarray(found, order="C")
+    shapes = result.shape, getattr(operands[0], "shape", None)
+    calls = _entries(op)[shapes] = op.interpreted.get(shapes, 0) + 1
+    watch.launches = CALM_LAUNCHES if calls < RARE_CALLS else watch.launches - 1
+    return result
+
+
+def _entries(op: Any) -> dict[Any, Any]:
+    if len(op.interpreted) >= SHAPES_PER_OP:
+        op.interpreted.clear()
+    return op.interpreted
+
+
+def _from_jaxpr(evaluate: Callable[..., list[Any]], structure: Any, *values: Any) -> Any:
+    results = evaluate(*[each for each in values if each is not None])
+    return structure.unflatten([np.array(each, order="C") for each in results])
+
+
+def _prepare(op: Any, values: Sequence[Any]) -> Callable[..., Any] | None:
     if op.donated or op.composite:
-        return _Interpreted(None)
+        return None
+
     traced = op.compiled.trace(*values)
-    return _Interpreted(evaluator(traced.jaxpr), traced.out_tree)
-
-
-def _is_elsewhere(value: Any) -> bool:
-    return isinstance(value, jax.Array) and (isinstance(value, jax.core.Tracer) or value.committed)
+    evaluate = evaluator(traced.jaxpr)
+    return evaluate and partial(_from_jaxpr, evaluate, traced.out_tree)
 
 
 def launch(op: Any, values: Sequence[Any]) -> Any:
     """Like `op.compiled(*values)`."""
-    key = tuple(
-        [(each.shape, each.dtype) if hasattr(each, "shape") else type(each) for each in values]
-    )
-    found = op.interpreted.get(key)
+    key: list[Any] = []
+    for each in values:
+        if type(each) is np.ndarray:
+            key += each.shape, each.dtype
+        elif not hasattr(each, "shape"):
+            key.append(type(each))
+        elif _is_elsewhere(each):
+            return _compiled(op, values)
+        else:
+            key += each.shape, each.dtype
+    found = op.interpreted.get(tuple(key))
     if found is None:
-        if len(op.interpreted) >= SHAPES_PER_OP:
-            op.interpreted.clear()
-        found = op.interpreted[key] = _prepare(op, values)
-    if found.evaluate is None or any(map(_is_elsewhere, values)):
-        watch.launches -= 1
-        return op.compiled(*values)
-    watch.launches = CALM_LAUNCHES
+        found = _entries(op)[tuple(key)] = _Interpreted(_prepare(op, values))
+    if found.evaluate is None:
+        return _compiled(op, values)
     start = time.perf_counter()
     with np.errstate(all="ignore"):
-        results = [
-            np.array(each, order="C")
-            for each in found.evaluate(*[each for each in values if each is not None])
-        ]
-    found.seconds += time.perf_counter() - start
-    if found.seconds > COMPILE_SECONDS:
-        found.evaluate = None
-    return jax.tree.unflatten(found.structure, results)
+        result = found.evaluate(*values)
+    found.count(time.perf_counter() - start)
+    return result
+
+
+def _compiled(op: Any, values: Sequence[Any]) -> Any:
+    watch.launches -= 1
+    return op.compiled(*values)

@@ -18,17 +18,43 @@ from paddle_jax._core import deferred, numpy_backend, tiering
 from paddle_jax.nn import functional as F
 
 
-def test_a_fault_in_a_compiled_step_undoes_its_update():
-    layer = nn.Linear(2, 3)
-    optimizer, before = paddle.optimizer.Adam(parameters=layer.parameters()), layer.weight.numpy()
+@pytest.mark.parametrize("labels", [[7], [7, 1], [1, 7], [1, 1, 7]])
+def test_a_fault_in_a_compiled_step_undoes_its_updates(labels):
+    model = nn.Sequential(nn.Conv2D(1, 3, 2), nn.Flatten(), nn.BatchNorm1D(3))
+    optimizer = paddle.optimizer.Adam(parameters=model.parameters())
+    x = paddle.to_tensor(floats(2, 1, 2, 2, dtype="float32"))
 
     @paddle.jit.to_static
-    def step(label):
-        F.cross_entropy(layer(paddle.ones([1, 2])), label).backward()
-        optimizer.step()
+    def steps(labels):
+        for label in labels:
+            F.cross_entropy(model(x), paddle.to_tensor([0, label])).backward()
+            optimizer.step()
+            optimizer.clear_grad()
 
+    def held():
+        return [each.numpy() for each in (model.state_dict() | optimizer.state_dict()).values()]
+
+    steps([1])
+    before = held()
     with pytest.raises((ValueError, IndexError), match="7"):
-        step(paddle.to_tensor([7]))
+        steps(labels)
+    chex.assert_trees_all_equal(held(), before)
+    steps([1] * len(labels))
+    assert not np.array_equal(held()[0], before[0])
+
+
+def test_a_fault_after_the_update_undoes_it():
+    layer = nn.Linear(2, 3)
+    optimizer, before = paddle.optimizer.SGD(1.0, layer.parameters()), layer.weight.numpy()
+
+    @paddle.jit.to_static
+    def step():
+        layer(paddle.ones([1, 2])).sum().backward()
+        optimizer.step()
+        return F.embedding(paddle.to_tensor([7]), layer.weight)
+
+    with pytest.raises(ValueError, match="7"):
+        step()
     np.testing.assert_array_equal(layer.weight, before)
 
 
@@ -90,6 +116,37 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
             gradient, (shares - np.eye(5)[labels[1:size]]).mean(0), atol=1e-5
         )
     assert tiering.watch.launches > 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x + y[0], x - 2, 0.1 * x, 3 / x, x / (y - y), F.relu(x)",
+        "paddle.matmul(x, y, transpose_y=True), x @ y[0, 0], F.linear(x, y[0].T, y[0, :, 0])",
+        "paddle.concat([x, y], 1), x.transpose([2, 0, 1]).flatten(1), x.reshape([0, -1])",
+        "x.unsqueeze(0).squeeze(), x.unflatten(2, [2, -1])",
+        "F.softmax(x * 100, 1), F.layer_norm(x, [3, 4], y[0]), F.layer_norm(x, 4, None, y[0, 0])",
+        "F.embedding(paddle.to_tensor([[2, 0]]), x[0]), x + y.astype('float64')",
+    ],
+)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_ops_give_the_same_in_numpy(monkeypatch, code, dtype):
+    x, y = (paddle.to_tensor(floats(2, 3, 4, dtype=dtype, seed=seed)) for seed in (0, 1))
+    names = {"x": x, "y": y, "paddle": paddle, "F": F}
+    expected = eval(code, names)
+    monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
+    for found, wanted in zip(eval(code, names), expected, strict=True):
+        assert isinstance(found._value, np.ndarray)
+        np.testing.assert_allclose(found.numpy(), wanted.numpy(), 1e-5, 1e-5, strict=True)
+
+
+@pytest.mark.parametrize(
+    "code", ["x + x.T", "x @ x", "x.reshape([5])", "paddle.concat([x, x.T])", "F.softmax(x, 2)"]
+)
+def test_ops_refuse_the_same_in_numpy(monkeypatch, code):
+    monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
+    with pytest.raises(ValueError, match="InvalidArgument"):
+        eval(code, {"x": paddle.ones([2, 3]), "paddle": paddle, "F": F})
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,10 @@ def check_against_plain(x, w, geometry):
 @given(
     st.integers(1, 3),
     st.sampled_from([(1, 2, 3), (1, 2, 40), (2, 2, 2), (3, 1, 1), (2, 1, 2)]),
+    st.sampled_from([2, 16]),
     st.data(),
 )
-def test_every_lowering_equals_xlas(rank, channels, data):
+def test_every_lowering_equals_xlas(rank, channels, batch, data):
     groups, inputs, outputs = channels
     window, strides, dilations, low, high = (
         data.draw(st.tuples(*[st.integers(1, most)] * rank)) for most in (2, 2, 2, 2, 2)
@@ -44,8 +45,15 @@ def test_every_lowering_equals_xlas(rank, channels, data):
         upsampling,
     )
     check_against_plain(
-        floats(2, *[4] * rank, groups * inputs), floats(groups * outputs, inputs, *window), geometry
+        floats(batch, *[4] * rank, groups * inputs),
+        floats(groups * outputs, inputs, *window),
+        geometry,
     )
+
+
+def test_narrow_layers_put_the_batch_last():
+    geometry = Geometry((2, 1), ((1, 0), (2, 1)), (1, 2), 1)
+    check_against_plain(floats(16, 7, 6, 3), floats(5, 3, 2, 3), geometry)
 
 
 def test_large_batches_go_in_chunks(monkeypatch):

@@ -9,6 +9,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ... import tensor as ops
@@ -32,6 +33,7 @@ def _activation(
     also: str = "",
     alias: Mapping[str, str] | None = None,
     saves: str = "inputs",
+    **traits: Any,
 ) -> Callable[[Callable[..., Array]], Callable[..., Tensor]]:
     """Declare `name(x, *settings, name=None)` from a function of an array and its settings.
 
@@ -45,6 +47,7 @@ def _activation(
             lambda x, **settings: function(widened(x), **settings).astype(x.dtype),
             function.__name__,
             saves=saves,
+            **traits,
         )
 
         def public(
@@ -79,7 +82,7 @@ def _activation(
     return declare
 
 
-@_activation(inplace=True, saves="output")
+@_activation(inplace=True, saves="output", in_numpy=lambda x: np.maximum(x, 0))
 def relu(x: Array) -> Array:
     """max(x, 0)."""
     return jax.nn.relu(x)
@@ -292,7 +295,13 @@ def _softmax_jvp(axes: tuple[int, ...], primals: Any, tangents: Any) -> tuple[Ar
     return y, weighted - y * weighted.sum(axes, keepdims=True)
 
 
-@kernel(name="softmax", saves="output")
+def _softmax_in_numpy(x: Any, *, axis: int) -> Any:
+    axis = axis_index(axis, x.ndim)
+    y = np.exp(x - x.max(axis, keepdims=True))
+    return y / y.sum(axis, keepdims=True)
+
+
+@kernel(name="softmax", saves="output", in_numpy=_softmax_in_numpy)
 def softmax_kernel(x: Array, *, axis: int) -> Array:
     return _softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 

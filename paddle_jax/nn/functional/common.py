@@ -20,7 +20,7 @@ from ...tensor.linalg.products import check_factors, product
 from .layout import Pads, from_last, is_channels_last, positive, taps, to_last
 
 
-@kernel(name="linear", saves="inputs")
+@kernel(name="linear", saves="inputs", in_numpy=True)
 def linear_kernel(x: Array, weight: Array, bias: Array | None) -> Array:
     y = product(x, weight)
     return y if bias is None else y + bias

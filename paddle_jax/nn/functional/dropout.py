@@ -12,7 +12,7 @@ from jax import Array, lax
 from ..._core.api import api
 from ..._core.args import Name, as_ints, as_number, check_kind, one_of
 from ..._core.dispatch import kernel
-from ..._core.errors import require
+from ..._core.errors import invalid_argument, require
 from ..._core.generator import next_key
 from ..._core.tensor import Tensor
 from ..._core.writes import overwrite, snapshot
@@ -51,6 +51,8 @@ def dropout_kernel(
 
 
 def _check_probability(p: Any) -> None:
+    if type(p) is float and 0 <= p <= 1:
+        return
     require(
         isinstance(p, int | float | Tensor),
         f"p must be a number or a Tensor, got {type(p).__name__}",
@@ -73,7 +75,8 @@ def dropout(
     _check_probability(p)
     upscale = one_of(mode, ("upscale_in_train", "downscale_in_infer"), "mode") == "upscale_in_train"
     axes = None if axis is None else as_ints(axis)
-    require(all(0 <= each < x.ndim for each in axes or ()), f"axis {axis} is outside [0, {x.ndim})")
+    if axes and not all(0 <= each < x.ndim for each in axes):
+        raise invalid_argument(f"axis {axis} is outside [0, {x.ndim})")
     if (not isinstance(p, Tensor) and p == 0) or (upscale and not training):
         return x
     check_kind(x, "f", "dropout")

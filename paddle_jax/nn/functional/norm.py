@@ -9,13 +9,14 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ..._core.api import api, write_out
 from ..._core.args import Name, as_ints, check_kind, reduced_axes
 from ..._core.basics import widened
 from ..._core.dispatch import kernel
-from ..._core.errors import require
+from ..._core.errors import invalid_argument, require
 from ..._core.tensor import Tensor
 from ..._core.writes import set_state
 from ...tensor.math.reduction import p_norm
@@ -30,11 +31,10 @@ def moments(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
 
 def _affine(y: Array, weight: Array | None, bias: Array | None, shape: tuple[int, ...]) -> Array:
     for each in (weight, bias):
-        require(
-            each is None or each.size == math.prod(shape),
-            f"the weight and the bias need {math.prod(shape)} elements, got "
-            f"{each is None or each.size}",
-        )
+        if each is not None and each.size != math.prod(shape):
+            raise invalid_argument(
+                f"the weight and the bias need {math.prod(shape)} elements, got {each.size}"
+            )
     y = y if weight is None else y * weight.reshape(shape)
     return y if bias is None else y + bias.reshape(shape)
 
@@ -169,7 +169,14 @@ def batch_norm(
     return y
 
 
-@kernel(name="layer_norm", saves="inputs")
+def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
+    axes, count = tuple(range(start, x.ndim)), math.prod(x.shape[start:])
+    y = x - np.add.reduce(x, axes, keepdims=True) / count
+    y /= np.sqrt(np.add.reduce(y * y, axes, keepdims=True) / count + epsilon)
+    return _affine(y, weight, bias, x.shape[start:])
+
+
+@kernel(name="layer_norm", saves="inputs", in_numpy=_layer_norm_in_numpy)
 def layer_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> Array:
@@ -181,14 +188,17 @@ def layer_norm_kernel(
 def _first_normalized_axis(x: Tensor, normalized_shape: Any, op: str) -> int:
     sizes = as_ints(normalized_shape)
     start = x.ndim - len(sizes)
-    require(
-        start >= 0
-        and all(
-            size in (wanted, -1) or type(wanted) is not int
-            for size, wanted in zip(x.shape[start:], sizes, strict=True)
-        ),
-        f"{op} over {list(sizes)} needs an input that ends in those sizes, got shape {x.shape}",
-    )
+    ends = x._value.shape[start:]
+    if start < 0 or (
+        ends != sizes
+        and any(
+            size not in (wanted, -1) and type(wanted) is int
+            for size, wanted in zip(ends, sizes, strict=True)
+        )
+    ):
+        raise invalid_argument(
+            f"{op} over {list(sizes)} needs an input that ends in those sizes, got shape {x.shape}"
+        )
     check_kind(x, "f", op)
     return start
 

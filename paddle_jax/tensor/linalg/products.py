@@ -16,7 +16,7 @@ from ..._core.basics import cast_to
 from ..._core.convert import as_tensor
 from ..._core.dispatch import kernel
 from ..._core.dtype import float32
-from ..._core.errors import out_of_range, require
+from ..._core.errors import invalid_argument, out_of_range, require
 from ..._core.promotion import promote
 from ..._core.state import state
 from ..._core.tensor import Tensor
@@ -28,10 +28,8 @@ def product(x: Array, y: Array) -> Array:
     """In a kernel: `x @ y`, as one plain matrix product where `y` has no batch axes."""
     require(x.ndim and y.ndim, "matmul cannot take a 0-D tensor")
     inner_sizes = x.shape[-1], y.shape[-2 if y.ndim > 1 else 0]
-    require(
-        inner_sizes[0] == inner_sizes[1],
-        f"matmul cannot multiply shapes {list(x.shape)} and {list(y.shape)}",
-    )
+    if inner_sizes[0] != inner_sizes[1]:
+        raise invalid_argument(f"matmul cannot multiply shapes {list(x.shape)} and {list(y.shape)}")
     if x.ndim > 2 and y.ndim == 2:
         return (x.reshape(math.prod(x.shape[:-1]), x.shape[-1]) @ y).reshape(
             *x.shape[:-1], y.shape[1]
@@ -39,7 +37,7 @@ def product(x: Array, y: Array) -> Array:
     return x @ y
 
 
-@kernel(name="matmul", saves="inputs")
+@kernel(name="matmul", saves="inputs", in_numpy=True)
 def _matmul(x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False) -> Array:
     return product(
         x.mT if transpose_x and x.ndim > 1 else x, y.mT if transpose_y and y.ndim > 1 else y

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from ..._core.api import api, declared
@@ -17,19 +19,19 @@ from ..._core.errors import require
 from ..._core.tensor import Tensor
 
 
-@kernel
-def _concat(*parts: Array, axis: int) -> Array:
+@kernel(in_numpy=lambda *parts, axis: _concat.function(*parts, axis=axis, join=np.concatenate))
+def _concat(*parts: Array, axis: int, join: Callable[..., Any] = jnp.concatenate) -> Array:
     ranks = max(part.ndim for part in parts)
     present = [part for part in parts if part.shape != (0,) or ranks == 1]
     require(all(part.ndim for part in parts), "concat cannot take 0-D tensors; use stack")
-    return jnp.concatenate(present, axis_index(axis, ranks))
+    return join(present, axis_index(axis, ranks))
 
 
 @api(method=True, out=True, also="cat concatenate")
 def concat(x: Sequence[Tensor], axis: IntLike = 0, name: Name = None) -> Tensor:
     """The tensors, joined along an axis that they have."""
     parts = tensors_of(x, "concat")
-    filled = [part for part in parts if part.size] or parts
+    filled = [part for part in parts if 0 not in part._value.shape] or parts
     check_same_dtype("concat", *filled)
     return _concat(*(cast_to(part, filled[0].dtype) for part in parts), axis=as_int(axis))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,7 +14,7 @@ from ..._core.api import add_method, api, declared, method
 from ..._core.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
 from ..._core.convert import as_tensor
 from ..._core.dispatch import Kernel, kernel
-from ..._core.errors import require
+from ..._core.errors import invalid_argument, require
 from ..._core.spec import Spec
 from ..._core.symbolic_sizes import as_sizes
 from ..._core.tensor import Tensor
@@ -24,12 +25,15 @@ def _copied_zeros(old: Sequence[int], shape: tuple[int, ...]) -> list[int]:
     """A 0 copies the old size, unless the tensor is empty."""
     if 0 in old:
         return list(shape)
-    require(0 not in shape[len(old) :], f"a 0 in {list(shape)} has no size of {list(old)} to copy")
+    if 0 in shape[len(old) :]:
+        raise invalid_argument(f"a 0 in {list(shape)} has no size of {list(old)} to copy")
     return [old[axis] if size == 0 else size for axis, size in enumerate(shape)]
 
 
 def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     sizes, count = _copied_zeros(old, shape), math.prod(old)
+    if math.prod(sizes) == count and all(size >= 0 for size in sizes):
+        return sizes
     problem = f"reshape cannot make shape {list(shape)} from {list(old)}"
     require(sizes.count(-1) <= 1, f"{problem}: only one size may be -1")
     if -1 in sizes:
@@ -44,6 +48,7 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     restride=lambda array, shape: array.reshape(_new_shape(array.shape, shape), copy=False),
     inverse=lambda parent, new, shape: new.reshape(parent.shape),
     may_copy=True,
+    in_numpy=True,
     infer=lambda x, shape: Spec(tuple(_copied_zeros(x.shape, shape)), x.dtype),
 )
 def _reshape(x: Array, *, shape: tuple[int, ...]) -> Array:
@@ -59,6 +64,7 @@ def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
 @view_kernel(
     restride=lambda array, perm: array.transpose(perm),
     inverse=lambda parent, new, perm: new.transpose(np.argsort(perm).tolist()),
+    in_numpy=True,
 )
 def _transpose(x: Array, *, perm: tuple[int, ...]) -> Array:
     return x.transpose(perm)
@@ -87,10 +93,15 @@ def _two_axes(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
 @api(method=True, inplace="view", also="swapaxes swapdims", overload=_two_axes)
 def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
     """A view with its axes in the order `perm`."""
-    axes = tuple(axis_index(axis, x.ndim) for axis in as_ints(perm))
-    axes += tuple(range(len(axes), x.ndim))  # Paddle leaves the axes that `perm` omits in place.
-    require(sorted(axes) == list(range(x.ndim)), f"{perm} does not permute the axes of {x.shape}")
-    return _transpose(x, perm=axes)
+    return _transpose(x, perm=_permutation(as_ints(perm), x.ndim))
+
+
+@functools.lru_cache(256)
+def _permutation(perm: tuple[int, ...], rank: int) -> tuple[int, ...]:
+    axes = tuple(axis_index(axis, rank) for axis in perm)
+    axes += tuple(range(len(axes), rank))  # Paddle leaves the axes that `perm` omits in place.
+    require(sorted(axes) == list(range(rank)), f"{list(perm)} does not permute the {rank} axes")
+    return axes
 
 
 @kernel(shape_only=True, differentiable=False)
@@ -159,6 +170,7 @@ def _reshaping(
         lambda parent, new, **attrs: new.reshape(parent.shape),
         may_copy=may_copy,
         name=name,
+        in_numpy=True,
     )(lambda x, **attrs: x.reshape(new_shape(x.shape, **attrs)))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ..._core.api import InPlace, Rewrite, add_method, api, declared
@@ -180,9 +181,9 @@ def _atan2(x: Array, y: Array) -> Array:
     )
 
 
-_add = _promoting("add", lambda x, y: x + y)
-_minus = _promoting("subtract", _subtract)
-_divide = _promoting("divide", lambda x, y: x / y, True, saves="inputs")
+_add = _promoting("add", lambda x, y: x + y, in_numpy=True)
+_minus = _promoting("subtract", _subtract, in_numpy=np.subtract)
+_divide = _promoting("divide", lambda x, y: x / y, True, saves="inputs", in_numpy=True)
 _divide_toward_zero = _promoting("trunc_divide", _trunc_divide)
 add_operators("add", _add)
 add_operators("sub", _minus)
@@ -190,7 +191,13 @@ add_operators("truediv div", _divide)
 add_operators("pow", _pow)
 
 multiply = binary(
-    "multiply", lambda x, y: x * y, "x * y.", also="mul", operators="mul", saves="inputs"
+    "multiply",
+    lambda x, y: x * y,
+    "x * y.",
+    also="mul",
+    operators="mul",
+    saves="inputs",
+    in_numpy=True,
 )
 floor_divide = binary("floor_divide", _floor_divide, "x / y, rounded down.", operators="floordiv")
 remainder = binary(
