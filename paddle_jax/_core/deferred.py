@@ -10,7 +10,7 @@ import itertools
 import sys
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,11 +34,11 @@ class Pending(Symbol):
 
     __slots__ = ("array", "error", "recorder", "slot")
 
-    def __init__(self, spec: Spec, recorder: Deferred) -> None:
+    def __init__(self, spec: Spec, recorder: Deferred, slot: int) -> None:
         self.spec = spec
         self.shape, self.dtype, _ = spec
         self.recorder: Deferred | None = recorder
-        self.slot = len(recorder.outputs)
+        self.slot = slot
         recorder.outputs.append(weakref.ref(self))
         self.array: Any = None
         self.error: BaseException | None = None
@@ -56,7 +56,7 @@ class Deferred(Mode):
     fuses = True
 
     def __init__(self, by_steps: bool = False) -> None:
-        self._lock = threading.RLock()  # Another thread may read a pending value.
+        self.lock = threading.RLock()  # Another thread may read a pending value.
         self._by_steps = by_steps
         self._reset()
 
@@ -71,12 +71,13 @@ class Deferred(Mode):
         self._input_specs: list[Spec | None] = []
         self._input_slots: dict[int, int] = {}
         self.outputs: list[weakref.ref[Pending]] = []
+        self._slots = 0
         self._overwritten: dict[int, tuple[weakref.ref[Any], Any]] = {}
 
     def run(self, op: Op, values: list[Any]) -> Any:
         if op.host:
             return op.run([each.force() if isinstance(each, Symbol) else each for each in values])
-        with self._lock:
+        with self.lock:
             # Ranks could run two collectives of one executable in different orders.
             if (
                 self.step_ended
@@ -89,24 +90,31 @@ class Deferred(Mode):
             slots = []
             specs: list[Spec | None] = []
             for value in values:
-                if type(value) is not Pending:
-                    slot = self._input(value.force() if isinstance(value, Symbol) else value, None)
-                    slots.append(slot)
-                    specs.append(self._input_specs[~slot])
-                    continue
-                if value.recorder is self:
+                if type(value) is Pending and value.recorder is self:
                     slots.append(value.slot)
+                    specs.append(value.spec)
                 else:
-                    array = value.array
-                    slots.append(self._input(value.force() if array is None else array, value.spec))
-                specs.append(value.spec)
+                    slots.append(slot := self.slot_of(value))
+                    specs.append(self._input_specs[~slot])
             result = op.output_specs(tuple(specs))
-            self._steps.append((op, tuple(slots)))
             if type(result) is Spec:
-                return Pending(result, self)
-            return tuple([Pending(spec, self) for spec in result])
+                return Pending(result, self, self.record(op, slots, 1))
+            first = self.record(op, slots, len(result))
+            return tuple([Pending(spec, self, slot) for slot, spec in enumerate(result, first)])
 
-    def _input(self, value: Any, spec: Spec | None) -> int:
+    def record(self, op: Op, slots: Sequence[int], outputs: int) -> int:
+        """Append a step whose operands are known to suit it. The result is its first slot."""
+        self._steps.append((op, tuple(slots)))
+        self._slots += outputs
+        return self._slots - outputs
+
+    def slot_of(self, value: Any) -> int:
+        """The slot of an operand, which becomes an input unless it is pending here."""
+        spec = None
+        if isinstance(value, Symbol):
+            if type(value) is Pending and value.recorder is self:
+                return value.slot
+            spec, value = value.spec, value.force()
         slot = self._input_slots.get(id(value))
         if slot is None:
             slot = ~len(self._inputs)
@@ -129,7 +137,7 @@ class Deferred(Mode):
 
     def flush(self) -> None:
         """Compute every pending value that something still refers to."""
-        with self._lock:
+        with self.lock:
             if not self._steps:
                 self._overwritten.clear()
                 return

@@ -69,11 +69,11 @@ class OpNode(Node):
         return tuple([edge is not None and value.dtype in INEXACT for edge, value in pairs])
 
     def pullback(
-        self, grads: dict[int, Tensor], wanted: Mask, differentiable: bool
+        self, grads: dict[int, Any], wanted: Mask, differentiable: bool
     ) -> tuple[Op, list[Any]]:
-        """The op that gives the `wanted` gradients, and its operands."""
+        """The op that gives the `wanted` gradients, and its operands, which end in `grads`."""
         if len(grads) == 1 and 0 in grads:
-            seeded, seeds = (True,), [grads[0]]  # type: Mask, list[Tensor]
+            seeded, seeds = (True,), [grads[0]]  # type: Mask, list[Any]
         else:
             seeded = tuple(index in grads for index in range(max(grads) + 1))
             seeds = [grads[index] for index in sorted(grads)]

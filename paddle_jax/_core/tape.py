@@ -11,11 +11,12 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 import numpy as np
 
 from .basics import add_gradients, cast_to, filled_like
-from .deferred import deferring
+from .deferred import Deferred, deferring
 from .dispatch import apply
 from .edge import Edge
 from .errors import invalid_argument, precondition_not_met
 from .node import Node, OpNode
+from .recorded_backward import record_pullbacks
 from .state import state, tracking, without_autocast
 from .tensor import Tensor, wrap
 from .writes import store
@@ -88,10 +89,16 @@ class _Walk:
             for node in nodes_behind(node for _, node in self.queue):
                 if node.released or any(map(self._leads_to_target, node.edges)):
                     self.useful.add(node)
+        may_record = self.targets is None and not self.create_graph
         while self.queue:
-            _, node = heapq.heappop(self.queue)
+            _, node = self.queue[0]
             if node.fused and state.mode is None:
                 modes.enter_context(deferring())
+            if may_record and type(state.mode) is Deferred:
+                may_record = False
+                record_pullbacks(state.mode, self.queue, self.waiting, self.retain_graph)
+                continue
+            heapq.heappop(self.queue)
             grads = {}
             for edge, grad in self.waiting.pop(node).items():
                 is_watched = edge.hooks or edge.retains or self.targets is not None

@@ -291,22 +291,27 @@ class Optimizer(SlotStore):
             return
         if not hasattr(self, "_rule"):
             raise NotImplementedError("Optimizer is a base class: use a subclass, such as Adam")
-        targets, settings = [], []
+        targets, positions, settings = [], [], []
+        operands: dict[tuple[int, int], tuple[int, Tensor]] = {}
         shared = self._shared_hyper(group)
         for parameter, _ in pairs:
             held = self._held(parameter)
 
-            targets += [parameter, *held]
+            for at, each in enumerate([parameter, *held]):
+                key = at, id(each._current() if each in self._counters else each)
+                positions.append(operands.setdefault(key, (len(operands), each))[0])
+                targets.append(each)
             settings.append(self._setting(parameter, held, shared, group, regularize))
         results = update_parameters(
             self._rate(),
             *[gradient for _, gradient in pairs],
-            *targets,
+            *[each for _, each in operands.values()],
             rule=type(self)._rule,
             settings=tuple(settings),
+            positions=tuple(positions),
         )
-        for target, result in zip(targets, results, strict=True):
-            set_state(target, result)
+        for target, position in zip(targets, positions, strict=True):
+            set_state(target, results[position])
 
     def _create_accumulators(self, block: Any, parameters: Sequence[Tensor]) -> None:
         for parameter in parameters:

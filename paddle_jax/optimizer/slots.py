@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+import jax
+import numpy as np
 
 from .. import tensor as ops
 from .._core import names
@@ -24,6 +27,10 @@ class Slot(NamedTuple):
     dtype: DTypeLike | None = None
 
 
+COUNTERS = ("beta1_pow_acc", "beta2_pow_acc")
+"""Slots whose updates do not depend on the parameter. Equal ones share an array and its update."""
+
+
 class SlotStore:
     """Slots are made at a parameter's first update, from a loaded checkpoint if there is one."""
 
@@ -35,6 +42,7 @@ class SlotStore:
         self._accumulators_holder: dict[str, Any] = {}
         self._master_weights: dict[str, Tensor] = {}
         self._loaded_masters: dict[str, Any] = {}
+        self._counters: set[Tensor] = set()
 
     def _is_dtype_fp16_or_bf16(self, dtype: DType) -> bool:
         return dtype is float16 or dtype is bfloat16
@@ -82,7 +90,15 @@ class SlotStore:
                 )
 
             held[param.name] = new_state(Tensor, sizes, kind, names.generate(prefix), initial)
+            if name in COUNTERS and in_dynamic_mode():
+                self._share(held[param.name], held.values())
         return held[param.name]
+
+    def _share(self, counter: Tensor, others: Iterable[Tensor]) -> None:
+        self._counters.add(counter)
+        first, own = next(iter(others))._value, counter._value
+        if isinstance(first, jax.Array) and first.dtype == own.dtype and np.array_equal(first, own):
+            counter._value = first
 
     def _slot_name(self, name: str) -> str:
         return name if self._name is None else f"{self._name}_{name}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -45,36 +45,55 @@ def updated(
     return [each.astype(old.dtype) for each, old in zip(new, held, strict=True)]
 
 
-def _by_parameter(arrays: tuple[Array, ...], settings: tuple[Setting, ...]) -> list[list[Array]]:
-    given = iter(arrays[len(settings) :])
+def _by_parameter(positions: Sequence[int], settings: Sequence[Setting]) -> list[list[int]]:
+    given = iter(positions)
     return [[next(given) for _ in range(1 + each.has_master + each.slots)] for each in settings]
 
 
-@kernel(name="update_parameters", differentiable=False)
-def _update_unless(
-    skip: Array, rate: Any, *arrays: Array, rule: Callable[..., Any], settings: tuple[Setting, ...]
+@kernel(differentiable=False, skippable=lambda **attrs: _update_unless.bind(attrs))
+def update_parameters(
+    rate: Any,
+    *arrays: Array,
+    rule: Callable[..., Any],
+    settings: tuple[Setting, ...],
+    positions: tuple[int, ...],
 ) -> list[Array]:
+    """`arrays` has the gradients and then the state, whose new values are the result.
+
+    `positions` finds in the state each parameter, followed by any master weight and its slots.
+    """
+    old = arrays[len(settings) :]
+    new = list(old)
+    for setting, gradient, own in zip(
+        settings, arrays, _by_parameter(positions, settings), strict=False
+    ):
+        values = updated(rule, setting, rate, gradient, [old[at] for at in own])
+        for at, value in zip(own, values, strict=True):
+            new[at] = value
+    return new
+
+
+@kernel(name="update_parameters", differentiable=False)
+def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list[Array]:
     """A loop that runs once or not at all: unlike a select or a branch, it copies nothing.
 
     It also keeps arrays flat. XLA's CPU code does not vectorise over the last axis of a filter.
     """
-    gradients, held = list(arrays[: len(settings)]), _by_parameter(arrays, settings)
-    for at, setting in enumerate(settings):
-        if not dict(setting.hyper).get("lazy"):  # That update looks at rows.
-            shape = gradients[at].shape
-            gradients[at], held[at] = jax.tree.map(
-                partial(_flattened, shape=shape), (gradients[at], held[at])
-            )
+    settings = attrs["settings"]
+    gradients, old = list(arrays[: len(settings)]), arrays[len(settings) :]
+    flat = list(old)
+    for number, own in enumerate(_by_parameter(attrs["positions"], settings)):
+        if not dict(settings[number].hyper).get("lazy"):  # That update looks at rows.
+            shape = old[own[0]].shape
+            gradients[number] = _flattened(gradients[number], shape)
+            for at in own:
+                flat[at] = _flattened(old[at], shape)
 
-    def update(carried: tuple[Array, Any]) -> tuple[Array, Any]:
-        return jnp.array(True), [
-            updated(rule, setting, rate, *each)
-            for setting, *each in zip(settings, gradients, carried[1], strict=True)
-        ]
+    def update(carried: tuple[Array, list[Array]]) -> tuple[Array, list[Array]]:
+        return jnp.array(True), update_parameters.function(rate, *gradients, *carried[1], **attrs)
 
-    _, held = lax.while_loop(lambda carried: ~carried[0], update, (skip, held))
-    pairs = zip(jax.tree.leaves(held), arrays[len(settings) :], strict=True)
-    return [new.reshape(old.shape) for new, old in pairs]
+    _, new = lax.while_loop(lambda carried: ~carried[0], update, (skip, flat))
+    return [each.reshape(like.shape) for each, like in zip(new, old, strict=True)]
 
 
 def _flattened(x: Array, shape: tuple[int, ...]) -> Array:
@@ -83,18 +102,3 @@ def _flattened(x: Array, shape: tuple[int, ...]) -> Array:
     if len(shape) < 2 or x.shape[start:] != shape:
         return x
     return x.reshape(*x.shape[:start], math.prod(shape))
-
-
-@kernel(differentiable=False, skippable=lambda **attrs: _update_unless.bind(attrs))
-def update_parameters(
-    rate: Any, *arrays: Array, rule: Callable[..., Any], settings: tuple[Setting, ...]
-) -> list[Array]:
-    """`arrays` has the gradients, then each parameter with its master weight and slots.
-
-    The result has the same without the gradients.
-    """
-    return [
-        new
-        for setting, *each in zip(settings, arrays, _by_parameter(arrays, settings), strict=False)
-        for new in updated(rule, setting, rate, *each)
-    ]
