@@ -146,6 +146,9 @@ class Deferred(Mode):
             steps, inputs, specs = tuple(self._steps), self._inputs, tuple(self._input_specs)
             self._reset()
             donations = _donations(replaced, inputs, specs)
+            # JAX pairs donated inputs and outputs by shape, in order. A wrong pair is a copy.
+            order = {slot: position for position, slot in donations}
+            live.sort(key=lambda pending: order.get(pending.slot, len(inputs)))
             try:
                 wanted = tuple([pending.slot for pending in live])
                 with running(None):
@@ -255,7 +258,7 @@ def _chosen(key: Any) -> Op | None:
     if entry.executable is not None:
         tally.misses = max(tally.misses - 0.25, 0)
     elif tally.misses < WARN_AFTER or entry.sightings >= SIGHTINGS_TO_COMPILE:
-        entry.executable = executable(key[0], *key[2:])
+        entry.executable = executable(*key)
         tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, key
     else:
         warn_once(

@@ -12,10 +12,15 @@ from .faults import collect_faults, forward_faults
 from .op import Op
 from .place import is_only_for_cpu
 from .replay import Step, replay
+from .spec import Spec, spec_of
+from .xla_options import tuned_options
 
 
 def executable(
-    steps: tuple[Step, ...], wanted: tuple[int, ...], donations: tuple[tuple[int, int], ...]
+    steps: tuple[Step, ...],
+    specs: tuple[Spec | None, ...],
+    wanted: tuple[int, ...],
+    donations: tuple[tuple[int, int], ...],
 ) -> Op:
     """The op from the recording's inputs, and then False, to the `wanted` slots.
 
@@ -55,4 +60,5 @@ def executable(
         composite=True,
         across=next((op.across for op, _ in steps if op.across), None),
         donated=tuple(position for position, _ in donations),
+        options=tuned_options(run, (*specs, spec_of(False))) if may_skip else None,
     )

@@ -62,6 +62,8 @@ class Op:
     """For an op whose outputs replace its last operands. From the attributes, the same op with a
     flag as its first operand, on which it returns those operands as they are."""
     donated: tuple[int, ...] = ()
+    options: dict[str, Any] | None = None
+    """For XLA's compiler."""
     across: Callable[[Op, Sequence[Any]], Any] | None = None
     """For an op that communicates: how to launch it, or a graph with it, on a group of ranks."""
     shapes = 0
@@ -96,7 +98,7 @@ class Op:
             return self.trace(*values)
 
         named.__name__ = named.__qualname__ = self.name
-        return jax.jit(named, donate_argnums=self.donated)
+        return jax.jit(named, donate_argnums=self.donated, compiler_options=self.options)
 
     def _note_new_shape(self) -> None:
         if self.composite or state.mode is not None:  # A mode only asks for the output's shape.
