@@ -147,6 +147,18 @@ def _shifted_sum(x: Array, w: Array, geometry: Geometry) -> Array:
     return functools.reduce(operator.add, (each * row for each, row in pairs))
 
 
+def _input_gradient(shape: tuple[int, ...], w: Array, geometry: Geometry, dy: Array) -> Array:
+    """As one more convolution, which pads once. JAX's own would pad a copy for each shift."""
+    pads = tuple(
+        (dilation * (width - 1) - low, size + low - (count - 1) * stride - 1)
+        for size, count, width, stride, (low, _), dilation in zip(
+            shape[1:-1], dy.shape[1:-1], w.shape[2:], *geometry[:3], strict=True
+        )
+    )
+    dense = geometry._replace(strides=(1,) * len(pads), pads=((0, 0),) * len(pads))
+    return _shifted_sum(_padded(dy, pads, geometry.strides), jnp.flip(w, range(2, w.ndim)), dense)
+
+
 _depthwise = jax.custom_jvp(_shifted_sum, nondiff_argnums=(2,))
 
 
@@ -154,7 +166,10 @@ _depthwise = jax.custom_jvp(_shifted_sum, nondiff_argnums=(2,))
 def _depthwise_jvp(
     geometry: Geometry, primals: tuple[Array, Array], tangents: tuple[Array, Array]
 ) -> tuple[Array, Array]:
-    """The filter's share is a loop, so that its gradient needs one shifted copy at a time."""
+    """Both shares are written for their transposes, the gradients.
+
+    The filter's is a loop, so that it needs one shifted copy at a time.
+    """
     (x, w), (dx, dw) = primals, tangents
     y, padded = _depthwise(x, w, geometry), _padded(x, geometry.pads)
     spans = [
@@ -174,7 +189,7 @@ def _depthwise_jvp(
     ).astype(np.int32)
     return y, lax.scan(
         lambda total, tap: (total + term(*tap), None),
-        _shifted_sum(dx, w, geometry),
+        jax.linear_transpose(partial(_input_gradient, x.shape, w, geometry), y)(dx)[0],
         (corners, dw.reshape(len(w), -1).T),
     )[0]
 
