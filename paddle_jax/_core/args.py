@@ -148,6 +148,13 @@ def as_number(value: Any) -> Any:
     return value
 
 
+def as_list(value: Any) -> list[Any]:
+    """An argument that is None, one thing or several."""
+    return (
+        [] if value is None else list(value) if isinstance(value, list | tuple | set) else [value]
+    )
+
+
 def tensors_of(values: Any, op: str) -> list[Tensor]:
     """A non-empty list of Tensors. A Tensor stands for its rows."""
     if not isinstance(values, list | tuple | Tensor):

@@ -97,7 +97,7 @@ class Deferred(Mode):
                     slots.append(slot := self.slot_of(value))
                     specs.append(self._input_specs[~slot])
             result = op.output_specs(tuple(specs))
-            if type(result) is Spec:
+            if isinstance(result, Spec):
                 return Pending(result, self, self.record(op, slots, 1))
             first = self.record(op, slots, len(result))
             return tuple([Pending(spec, self, slot) for slot, spec in enumerate(result, first)])

@@ -7,16 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import nn
-from .._core.args import one_of
+from .._core.args import as_list, one_of
 from .._core.dtype import DType, DTypeLike
 from .._core.errors import require, unsupported
 from .._core.namespace import export
 from .._core.tensor import Tensor
 from .casting import low_precision
-
-
-def _listed(given: Any) -> list[Any]:
-    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _keeps_float32(layer: nn.Layer, excluded: Sequence[Any]) -> bool:
@@ -68,15 +64,15 @@ def decorate(
                 "gradients have their parameters' dtype; the update itself is in float32",
             )
         one_of(save_dtype, (None, "float16", "bfloat16", "float32", "float64"), "save_dtype")
-        for model in _listed(models):
+        for model in as_list(models):
             require(
                 isinstance(model, nn.Layer),
                 f"models must be Layers, got {type(model).__name__}",
                 TypeError,
             )
-            _lower(model, low, _listed(excluded_layers))
+            _lower(model, low, as_list(excluded_layers))
             if save_dtype is not None:
                 model.register_state_dict_hook(functools.partial(_saved_as, save_dtype))
-        for optimizer in _listed(optimizers):
+        for optimizer in as_list(optimizers):
             optimizer._multi_precision = master_weight is not False
     return models if optimizers is None else (models, optimizers)

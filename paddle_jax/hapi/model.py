@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from .. import amp, jit
-from .._core.args import one_of, spread
+from .._core.args import as_list, one_of, spread
 from .._core.convert import as_tensor
 from .._core.deferred import deferring
 from .._core.errors import require, unsupported
@@ -32,10 +32,6 @@ from ..metric.metrics import Metric
 from ..static.input import InputSpec
 from .callbacks import CallbackList
 from .model_summary import summary
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _length(loader: Any) -> int | None:
@@ -70,8 +66,8 @@ class Model:
             )
         self.network, self.mode, self.stop_training = network, "train", False
         self._inputs, self._labels = (
-            list(inputs.values()) if isinstance(inputs, dict) else _listed(inputs),
-            _listed(labels),
+            list(inputs.values()) if isinstance(inputs, dict) else as_list(inputs),
+            as_list(labels),
         )
         self._seen: list[InputSpec] = []
         self.prepare()
@@ -82,11 +78,11 @@ class Model:
         """`amp_configs` is a level, or a dict of it and options of `auto_cast` and `GradScaler`."""
         require(loss is None or callable(loss), "loss must be a Layer or a function", TypeError)
         require(
-            all(isinstance(each, Metric) for each in _listed(metrics)),
+            all(isinstance(each, Metric) for each in as_list(metrics)),
             "metrics must be Metrics",
             AssertionError,
         )
-        self._optimizer, self._loss, self._metrics = optimizer, loss, _listed(metrics)
+        self._optimizer, self._loss, self._metrics = optimizer, loss, as_list(metrics)
         configs = (
             {"level": amp_configs}
             if isinstance(amp_configs, str)
@@ -111,19 +107,19 @@ class Model:
         return self.network.parameters(*args, **kwargs)
 
     def _forward(self, mode: str, inputs: Any) -> list[Tensor]:
-        self.mode, tensors = mode, list(map(as_tensor, _listed(inputs)))
+        self.mode, tensors = mode, list(map(as_tensor, as_list(inputs)))
         self._seen = [InputSpec([None, *each.shape[1:]], each.dtype) for each in tensors]
         (self.network.train if mode == "train" else self.network.eval)()
         with amp.auto_cast(**self._casting) if self._scaler else contextlib.nullcontext():  # type: ignore[arg-type]
-            return _listed((self._trained if mode == "train" else self.network)(*tensors))
+            return as_list((self._trained if mode == "train" else self.network)(*tensors))
 
     def _step(self, mode: str, inputs: Any, labels: Any, update: bool) -> Any:
         with deferring(), tracking(mode == "train"):
-            given = [*self._forward(mode, inputs), *map(as_tensor, _listed(labels))]
-            losses = _listed(self._loss(*given)) if self._loss else []
+            given = [*self._forward(mode, inputs), *map(as_tensor, as_list(labels))]
+            losses = as_list(self._loss(*given)) if self._loss else []
             if mode == "train":
                 self._descend(functools.reduce(operator.add, losses), update)
-            computed = [_listed(each.compute(*given)) for each in self._metrics]
+            computed = [as_list(each.compute(*given)) for each in self._metrics]
             del given
         results = [
             metric.update(*map(np.asarray, values))
@@ -157,7 +153,7 @@ class Model:
 
     def _metric_names(self) -> list[str]:
         return ["loss"] * bool(self._loss) + [
-            name for each in self._metrics for name in _listed(each.name())
+            name for each in self._metrics for name in as_list(each.name())
         ]
 
     def _split(self, batch: Any) -> tuple[list[Any], list[Any]]:
@@ -199,7 +195,7 @@ class Model:
                 if self._loss
                 else []
             )
-            values += [value for each in self._metrics for value in _listed(each.accumulate())]
+            values += [value for each in self._metrics for value in as_list(each.accumulate())]
             logs |= dict(zip(self._metric_names(), values, strict=True)) | {
                 "step": step,
                 "batch_size": len(inputs[0]) * world_size(),

@@ -8,14 +8,11 @@ from typing import Any
 
 from .. import autograd as _autograd
 from .. import tensor as ops
+from .._core.args import as_list
 from .._core.errors import require
 from .._core.namespace import export
 from .._core.tensor import Tensor
 from ..base import core
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _like(model: Any, values: Sequence[Tensor]) -> Any:
@@ -24,7 +21,7 @@ def _like(model: Any, values: Sequence[Tensor]) -> Any:
 
 def _separate(xs: Any) -> list[Tensor]:
     """Inputs of their own, through which gradients still reach the originals."""
-    copies = [each.clone() for each in _listed(xs)]
+    copies = [each.clone() for each in as_list(xs)]
     for each in copies:
         each.stop_gradient = False
     return copies
@@ -33,15 +30,15 @@ def _separate(xs: Any) -> list[Tensor]:
 @export
 def grad(outputs: Any, inputs: Any, grad_outputs: Any = None) -> Any:
     """Reverse-mode derivatives, which are zeros for an unused input."""
-    seeds = None if grad_outputs is None else _listed(grad_outputs)
+    seeds = None if grad_outputs is None else as_list(grad_outputs)
     found = _autograd.grad(
-        _listed(outputs), _listed(inputs), seeds, create_graph=True, allow_unused=True
+        as_list(outputs), as_list(inputs), seeds, create_graph=True, allow_unused=True
     )
     return _like(
         inputs,
         [
             ops.zeros_like(x) if each is None else each
-            for x, each in zip(_listed(inputs), found, strict=True)
+            for x, each in zip(as_list(inputs), found, strict=True)
         ],
     )
 
@@ -49,8 +46,8 @@ def grad(outputs: Any, inputs: Any, grad_outputs: Any = None) -> Any:
 @export
 def forward_grad(outputs: Any, inputs: Any, grad_inputs: Any = None) -> Any:
     """Forward-mode derivatives, as the transpose of the reverse mode."""
-    seeds = _separate([ops.zeros_like(each) for each in _listed(outputs)])
-    return _like(outputs, grad(grad(_listed(outputs), _listed(inputs), seeds), seeds, grad_inputs))
+    seeds = _separate([ops.zeros_like(each) for each in as_list(outputs)])
+    return _like(outputs, grad(grad(as_list(outputs), as_list(inputs), seeds), seeds, grad_inputs))
 
 
 @export
@@ -80,7 +77,7 @@ class Jacobian:
 
     def _joined(self, tensors: Any) -> Tensor:
         return ops.concat(
-            [each.reshape([*each.shape[: self._start], -1]) for each in _listed(tensors)], -1
+            [each.reshape([*each.shape[: self._start], -1]) for each in as_list(tensors)], -1
         )
 
     @functools.cached_property

@@ -13,6 +13,7 @@ from jax import Array, lax
 
 from .._core.basics import widened
 from .._core.dispatch import kernel
+from .._core.op import Op
 
 
 class Setting(NamedTuple):
@@ -50,7 +51,11 @@ def _by_parameter(positions: Sequence[int], settings: Sequence[Setting]) -> list
     return [[next(given) for _ in range(1 + each.has_master + each.slots)] for each in settings]
 
 
-@kernel(differentiable=False, skippable=lambda **attrs: _update_unless.bind(attrs))
+def _skippable(**attrs: Any) -> Op:
+    return _update_unless.bind(attrs)
+
+
+@kernel(differentiable=False, skippable=_skippable)
 def update_parameters(
     rate: Any,
     *arrays: Array,

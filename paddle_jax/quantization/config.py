@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from .. import nn
+from .._core.args import as_list
 from .._core.namespace import export
 from .layers import QuantedConv2D, QuantedLinear
 
@@ -15,10 +16,6 @@ class SingleLayerConfig(NamedTuple):
 
     def __str__(self) -> str:
         return f"activation: {self.activation}\nweight: {self.weight}"
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 @export
@@ -39,13 +36,13 @@ class QuantConfig:
         return {nn.Linear: QuantedLinear, nn.Conv2D: QuantedConv2D}
 
     def add_layer_config(self, layer: Any, activation: Any = None, weight: Any = None) -> None:
-        self.add_name_config([each.full_name() for each in _listed(layer)], activation, weight)
+        self.add_name_config([each.full_name() for each in as_list(layer)], activation, weight)
 
     def add_name_config(self, layer_name: Any, activation: Any = None, weight: Any = None) -> None:
-        self._by_name |= dict.fromkeys(_listed(layer_name), SingleLayerConfig(activation, weight))
+        self._by_name |= dict.fromkeys(as_list(layer_name), SingleLayerConfig(activation, weight))
 
     def add_type_config(self, layer_type: Any, activation: Any = None, weight: Any = None) -> None:
-        self._by_type |= dict.fromkeys(_listed(layer_type), SingleLayerConfig(activation, weight))
+        self._by_type |= dict.fromkeys(as_list(layer_type), SingleLayerConfig(activation, weight))
 
     def add_qat_layer_mapping(self, source: type, target: type) -> None:
         """Replace layers of type `source` by `target(layer, config)`."""

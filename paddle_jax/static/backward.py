@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from .._core.args import as_list
 from .._core.errors import require, unsupported
 from .._core.namespace import export
 from .._core.tape import run_backward
@@ -11,16 +12,10 @@ from .._core.tensor import Tensor
 from .program import Program, building_update, default_main_program
 
 
-def _listed(value: Any) -> list[Any]:
-    return (
-        [] if value is None else list(value) if isinstance(value, list | tuple | set) else [value]
-    )
-
-
 def _tensors(program: Program, values: Any) -> list[Tensor]:
     found = [
         program.global_block().var(each) if isinstance(each, str) else each
-        for each in _listed(values)
+        for each in as_list(values)
     ]
     require(
         all(isinstance(each, Tensor) for each in found),
@@ -38,7 +33,7 @@ def gradients(
     program = default_main_program()
     targets, inputs = _tensors(program, targets), _tensors(program, inputs)
     blocked = [each._live for each in _tensors(program, no_grad_set) if each._live is not None]
-    seeds = _listed(target_gradients) or [None] * len(targets)
+    seeds = as_list(target_gradients) or [None] * len(targets)
     require(len(seeds) == len(targets), "target_gradients needs one entry for each target")
     found = run_backward(
         targets,

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.args import check_tensor, one_of
+from .._core.args import as_list, check_tensor, one_of
 from .._core.block import Block
 from .._core.dispatch import apply
 from .._core.errors import require
@@ -21,10 +21,6 @@ from .._core.variable import Variable
 from ..autograd.py_layer import PyLayer
 
 
-def _listed(value: Any) -> list[Tensor]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
-
-
 def _call_on_host(
     function: Callable[..., Any], inputs: Sequence[Tensor], likes: Sequence[Tensor]
 ) -> Sequence[Tensor]:
@@ -32,7 +28,7 @@ def _call_on_host(
 
     def call(*arrays: Any) -> list[Any]:
         result = function(*map(np.array, arrays))
-        results = _listed(result) if specs else []
+        results = as_list(result) if specs else []
         require(
             len(results) == len(specs), f"py_func expected {len(specs)} results, got {len(results)}"
         )
@@ -68,13 +64,13 @@ def py_func(
 
     `backward_func` takes `x`, `out` and the gradients of `out`, and returns those of `x`.
     """
-    inputs, outputs = _listed(x), _listed(out)
+    inputs, outputs = as_list(x), as_list(out)
     require(
         all(isinstance(each, Tensor) for each in inputs + outputs),
         "x and out of py_func are Tensors or lists of them",
         TypeError,
     )
-    skipped = set(map(id, _listed(skip_vars_in_backward_input)))
+    skipped = set(map(id, as_list(skip_vars_in_backward_input)))
 
     class Call(PyLayer):
         @staticmethod
@@ -92,7 +88,7 @@ def py_func(
             return _call_on_host(backward_func, [*ctx.kept, *grads], inputs)  # type: ignore[arg-type]
 
     results = (
-        _listed(Call.apply(*inputs))
+        as_list(Call.apply(*inputs))
         if backward_func and outputs
         else _call_on_host(func, inputs, outputs)
     )

@@ -96,3 +96,28 @@ def test_recompute_frees_the_activations():
         held.append(sum(each.shape == (777, 16) for each in jax.live_arrays()))
         del y
     assert held[1] <= 2 < held[0]
+
+
+def test_recompute_lowers_the_memory_of_a_compiled_step(monkeypatch):
+    from paddle_jax._core.op import Op
+    from paddle_jax.distributed.fleet.utils import recompute
+
+    launch, needed = Op.launch, []
+
+    def measuring(op, values):
+        if op.name == "deferred":
+            with jax.enable_x64(True):
+                compiled = op.compiled.lower(*values).compile()
+            needed.append(compiled.memory_analysis().temp_size_in_bytes)
+        return launch(op, values)
+
+    monkeypatch.setattr(Op, "launch", measuring)
+    blocks = [nn.Sequential(*[nn.Linear(16, 16), nn.Tanh()] * 3) for _ in range(8)]
+    for call in (lambda block, x: block(x), recompute):
+        y = paddle.ones([4096, 16]).requires_grad_()
+        with paddle.jit.fuse():
+            for block in blocks:
+                y = call(block, y)
+            y = y.sum()
+            y.backward()
+    assert needed[1] < 0.7 * needed[0]

@@ -1,6 +1,8 @@
 import numpy as np
 from harness import case, complexes, each_of, floats, table
 
+import paddle_jax as paddle
+
 X, Y = floats(4, 3), floats(3, 4, seed=1)
 SQUARE = floats(3, 3) + 3 * np.eye(3)
 POSITIVE = "(x @ x.T)"
@@ -85,3 +87,12 @@ test_fourier = table(
     ),
     case("paddle.signal.istft(paddle.signal.stft(x, 8), 8)", x=floats(32), expect="x"),
 )
+
+
+def test_the_largest_complex_element_takes_the_norms_gradient():
+    values = complexes(200, 30).astype("complex64")
+    x = paddle.to_tensor(values, stop_gradient=False)
+    paddle.linalg.vector_norm(x, np.inf, 1).sum().backward()
+    sizes = np.abs(values)
+    expected = np.where(sizes == sizes.max(1, keepdims=True), values / sizes, 0)
+    np.testing.assert_allclose(x.grad.numpy(), expected, atol=1e-6)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -19,12 +20,16 @@ from ..._core.errors import require
 from ..._core.tensor import Tensor
 
 
-@kernel(in_numpy=lambda *parts, axis: _concat.function(*parts, axis=axis, join=np.concatenate))
-def _concat(*parts: Array, axis: int, join: Callable[..., Any] = jnp.concatenate) -> Array:
+def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
     ranks = max(part.ndim for part in parts)
     present = [part for part in parts if part.shape != (0,) or ranks == 1]
     require(all(part.ndim for part in parts), "concat cannot take 0-D tensors; use stack")
     return join(present, axis_index(axis, ranks))
+
+
+_concat = Kernel(
+    partial(_joined, jnp.concatenate), "concat", in_numpy=partial(_joined, np.concatenate)
+)
 
 
 @api(method=True, out=True, also="cat concatenate")

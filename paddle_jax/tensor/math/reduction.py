@@ -9,7 +9,7 @@ from typing import Any
 import jax.numpy as jnp
 import jax.scipy.special as jsp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from ..._core.api import api, declared, write_out
 from ..._core.args import AxesLike, Name, as_axes, reduced_axes
@@ -58,12 +58,25 @@ def _extreme(function: Callable[..., Array]) -> Callable[..., Array]:
     return reduce
 
 
+def _rounded_extreme(x: Array, extreme: Array, axes: tuple[int, ...], keepdims: bool) -> Array:
+    """`extreme`, with a gradient that finds its elements even if XLA rounds `x` anew."""
+    fixed, extreme = lax.stop_gradient((x, extreme))
+    chosen = jnp.isfinite(fixed) & jnp.isclose(fixed, extreme, 4 * jnp.finfo(x.dtype).eps, 0)
+    change = jnp.where(chosen, x - fixed, 0).sum(axes, keepdims=True)
+    y = extreme + change / jnp.maximum(chosen.sum(axes, keepdims=True), 1).astype(x.dtype)
+    return y if keepdims else y.squeeze(axes)
+
+
 def p_norm(x: Array, p: float, axes: tuple[int, ...], keepdims: bool) -> Array:
     """In a kernel: a vector norm whose gradient is 0 at the origin."""
     size = widened(magnitude(x))
     dtype = jnp.real(x).dtype
     if p in (math.inf, -math.inf):
         extreme, initial = (jnp.max, 0) if p > 0 else (jnp.min, math.inf)
+        if jnp.iscomplexobj(x):
+            return _rounded_extreme(
+                size, extreme(size, axes, keepdims=True, initial=initial), axes, keepdims
+            )
         return extreme(size, axes, keepdims=keepdims, initial=initial).astype(dtype)
     if p in (0, 1):
         return jnp.sum(size if p else size != 0, axes, keepdims=keepdims).astype(dtype)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ... import static
 from ... import tensor as ops
+from ..._core.args import as_list
 from ..._core.dispatch import apply
 from ..._core.op import as_tuple
 from ..._core.plan import Plan
@@ -18,10 +19,6 @@ from ...autograd.backward_mode import grad
 from ...static.program import program_of
 from .numeric import check_slopes
 from .utils import dygraph_guard
-
-
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _projected(outputs: Sequence[Tensor | None]) -> Tensor:
@@ -45,7 +42,7 @@ def _derivatives(
 ) -> list[Tensor]:
     """A number made of the derivatives of `order - 1`, then its gradients."""
     for _ in range(order):
-        total = _projected(_as_list(outputs))
+        total = _projected(as_list(outputs))
         outputs = [
             ops.zeros_like(x) if each is None else each
             for x, each in zip(inputs, differentiate(total, inputs), strict=True)
@@ -104,11 +101,11 @@ def _static_check(order: int) -> Callable[..., bool]:
         rtol: float = 1e-3,
         raise_exception: bool = True,
     ) -> bool:
-        inputs, outputs = _as_list(x), _as_list(y)
+        inputs, outputs = as_list(x), as_list(y)
         program = program or program_of(outputs[0])
         arrays = [
             np.asarray(each, tensor.dtype.np)
-            for each, tensor in zip(_as_list(x_init), inputs, strict=True)
+            for each, tensor in zip(as_list(x_init), inputs, strict=True)
         ]
         with static.program_guard(program):
             outputs = _retaped(program, inputs, outputs)
@@ -154,7 +151,7 @@ def _eager_check(order: int) -> Callable[..., bool]:
         with dygraph_guard():
             return _compare(
                 evaluate,
-                [np.asarray(each, np.float64) for each in _as_list(x_init)],
+                [np.asarray(each, np.float64) for each in as_list(x_init)],
                 eps,
                 rtol,
                 raise_exception,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import jax.numpy as jnp
 from jax import Array, lax
 
 from ...._core.dispatch import kernel
@@ -21,9 +22,17 @@ from ....jit.recording import flatten, unflatten
 
 
 @kernel(differentiable=False)
-def _not_before(*arrays: Array) -> tuple[Array, ...]:
-    # A compiled step would otherwise merge the two computations, and keep the activations.
-    return lax.optimization_barrier(arrays)
+def _not_before(gradient: Array, one: Any, same: Any, *arrays: Array) -> list[Array]:
+    """The arrays, as values that seem to depend on the gradient; `one` and `same` are both 1.
+
+    A compiled step would otherwise merge the two computations or run them early, and keep the
+    activations. XLA's CPU scheduler does not honour `optimization_barrier`.
+    """
+    factor = jnp.where(gradient.ravel()[:1].sum() == 0, one, same)
+    return [
+        each * factor.astype(each.dtype) if jnp.issubdtype(each.dtype, jnp.floating) else each
+        for each in lax.optimization_barrier(arrays)
+    ]
 
 
 class _Recomputed(Node):
@@ -37,14 +46,14 @@ class _Recomputed(Node):
         self.fused = state.mode is not None
 
     def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
-        values = _not_before(*self.inputs, *grads.values())
+        values = _not_before(next(iter(grads.values())), 1.0, 1.0, *self.inputs)
         inputs = [
             wrap(each._current(), Edge() if want else None)
-            for each, want in zip(values, wanted, strict=False)
+            for each, want in zip(values, wanted, strict=True)
         ]
         with tracking(True):
             outputs = self.run(inputs)
-        run_backward([outputs[index] for index in grads], values[len(inputs) :])
+        run_backward([outputs[index] for index in grads], list(grads.values()))
         return [each.grad for each, want in zip(inputs, wanted, strict=True) if want]
 
     def release(self) -> None:
