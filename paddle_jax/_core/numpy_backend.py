@@ -137,10 +137,8 @@ def _reducing(function: Any) -> Callable[..., Any]:
     return lambda x, axes, **_: function.reduce(x, axes, x.dtype)
 
 
-def _special(name: str) -> Callable[..., Any]:
-    return lambda x: getattr(importlib.import_module("scipy.special"), name)(x)
-
-
+_SPECIAL = {"erf": "erf", "erfc": "erfc", "logistic": "expit"}
+"""Functions of `scipy.special`, which is too slow to import before one is needed."""
 _ELEMENTWISE: dict[str, Any] = {
     "abs": np.abs,
     "add": np.add,
@@ -150,8 +148,6 @@ _ELEMENTWISE: dict[str, Any] = {
     "cos": np.cos,
     "div": np.divide,
     "eq": np.equal,
-    "erf": _special("erf"),
-    "erfc": _special("erfc"),
     "exp": np.exp,
     "expm1": np.expm1,
     "floor": np.floor,
@@ -161,7 +157,6 @@ _ELEMENTWISE: dict[str, Any] = {
     "le": np.less_equal,
     "log": np.log,
     "log1p": np.log1p,
-    "logistic": _special("expit"),
     "lt": np.less,
     "max": np.maximum,
     "min": np.minimum,
@@ -261,6 +256,8 @@ def _rule(equation: Any) -> Callable[..., Any] | None:
         equation
     ):
         return None
+    if name in _SPECIAL:
+        return getattr(importlib.import_module("scipy.special"), _SPECIAL[name])
     return _ELEMENTWISE.get(name) or (
         partial(_RULES[name], **parameters) if name in _RULES else None
     )

@@ -24,6 +24,7 @@ HANDOVER_SECONDS = 150e-6
 """What it costs to pass arrays from NumPy to XLA and back."""
 SHAPES_PER_OP = 4096
 RARE_CALLS = 200
+PLAIN_DTYPES = "?ilfd"
 
 
 class _Watch:
@@ -56,7 +57,7 @@ def _is_elsewhere(array: Any) -> bool:
 
 @np.errstate(all="ignore")
 def directly(op: Any, values: Sequence[Any]) -> Any:
-    """The op's output from its NumPy function; None unless the arrays are floats of one dtype."""
+    """The op's output from its NumPy function; None if that does not take these values."""
     operands, dtype = [], None
     for each in values:
         if type(each) is not np.ndarray:
@@ -70,9 +71,11 @@ def directly(op: Any, values: Sequence[Any]) -> Any:
         if each.dtype.char != dtype or not each.ndim or not 0 < each.size <= MOST_ELEMENTS:
             return None
         operands.append(each)
-    if dtype not in ("f", "d"):
+    if dtype is None or dtype not in op.numpy_dtypes:
         return None
     found = op.function(*operands) if op.in_numpy is True else op.in_numpy(*operands, **op.attrs)
+    if found is None:
+        return None
     result = np.asarray(found, order="C")
     shapes = result.shape, getattr(operands[0], "shape", None)
     calls = _entries(op)[shapes] = op.interpreted.get(shapes, 0) + 1

@@ -124,7 +124,10 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
         "x + y[0], x - 2, 0.1 * x, 3 / x, x / (y - y), F.relu(x)",
         "paddle.matmul(x, y, transpose_y=True), x @ y[0, 0], F.linear(x, y[0].T, y[0, :, 0])",
         "paddle.concat([x, y], 1), x.transpose([2, 0, 1]).flatten(1), x.reshape([0, -1])",
-        "x.unsqueeze(0).squeeze(), x.unflatten(2, [2, -1])",
+        "x.unsqueeze(0).squeeze(), x.unflatten(2, [2, -1]), x.triu(1), (x > 0).tril(-1)",
+        "F.gelu(x), F.sigmoid(x), paddle.concat([x.argmax(1), y.argmin(1)])",
+        "[F.scaled_dot_product_attention(x[None], y[None], y[None] + 1, mask, is_causal=causal) "
+        "for mask in (None, x[None, :1, :2, :2], y[:1, :2, :2] - np.inf) for causal in (0, 1)]",
         "F.softmax(x * 100, 1), F.layer_norm(x, [3, 4], y[0]), F.layer_norm(x, 4, None, y[0, 0])",
         "F.embedding(paddle.to_tensor([[2, 0]]), x[0]), x + y.astype('float64')",
     ],
@@ -132,7 +135,7 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_ops_give_the_same_in_numpy(monkeypatch, code, dtype):
     x, y = (paddle.to_tensor(floats(2, 3, 4, dtype=dtype, seed=seed)) for seed in (0, 1))
-    names = {"x": x, "y": y, "paddle": paddle, "F": F}
+    names = {"x": x, "y": y, "paddle": paddle, "F": F, "np": np}
     expected = eval(code, names)
     monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
     for found, wanted in zip(eval(code, names), expected, strict=True):

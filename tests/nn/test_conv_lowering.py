@@ -75,3 +75,13 @@ def test_memory_stays_near_the_activations_at_full_size():
         jax.jit(gradient).lower(x, w).compile().memory_analysis().temp_size_in_bytes
         < 4 * x.size * 4
     )
+
+
+@given(st.data())
+def test_depthwise_gradients_fit_every_geometry(data):
+    window, strides, dilations, *pads = (
+        data.draw(st.tuples(*[st.integers(least, most)] * 2))
+        for least, most in ((1, 3), (1, 3), (1, 2), (0, 4), (0, 4))
+    )
+    geometry = Geometry(strides, tuple(pads), dilations, 3)
+    check_against_plain(floats(2, 5, 6, 3), floats(3, 1, *window), geometry)

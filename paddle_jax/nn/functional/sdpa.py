@@ -15,6 +15,7 @@ from ..._core.basics import widened
 from ..._core.dispatch import kernel
 from ..._core.errors import require, unimplemented
 from ..._core.generator import next_key
+from ..._core.place import is_only_for_cpu
 from ..._core.tensor import Tensor
 from .dropout import keep_mask
 
@@ -40,7 +41,36 @@ def _weights(q: Array, k: Array, mask: Array | None, causal: bool, scale: float)
     return (jax.nn.softmax(jnp.where(seen, scores, 0)) * seen).astype(q.dtype)
 
 
-@kernel(name="attention", residuals=True)
+def _attention_in_numpy(
+    q: Any,
+    k: Any,
+    v: Any,
+    mask: Any,
+    key: None,
+    *,
+    causal: bool,
+    scale: float | None,
+    weights: bool,
+    **_: Any,
+) -> Any:
+    if weights or q.shape[2] != k.shape[2] or not q.ndim == k.ndim == v.ndim == 4:
+        return None
+    q = q * float(q.shape[-1] ** -0.5 if scale is None else scale)
+    scores = q.transpose(0, 2, 1, 3) @ k.transpose(0, 2, 3, 1)
+    if mask is not None:
+        scores = scores + (mask[:, None] if mask.ndim == 3 else mask)
+    if causal:
+        scores = np.where(np.tri(*scores.shape[2:], dtype=bool), scores, -np.inf)
+    top = scores.max(-1, keepdims=True)
+    if not np.isfinite(top).all():
+        return None
+    shares = np.exp(scores - top)
+    return ((shares / shares.sum(-1, keepdims=True)) @ v.transpose(0, 2, 1, 3)).transpose(
+        0, 2, 1, 3
+    )
+
+
+@kernel(name="attention", residuals=True, in_numpy=_attention_in_numpy)
 def attention_kernel(
     q: Array,
     k: Array,
@@ -67,7 +97,8 @@ def attention_kernel(
 
     if weights:
         return explicit()
-    if key is not None or mask is not None or v.shape != k.shape or q.dtype == np.float64:
+    is_plain = key is None and mask is None and v.shape == k.shape and q.dtype != np.float64
+    if not is_plain or is_only_for_cpu():
         return explicit()[0]
     return lax.platform_dependent(
         cpu=lambda: explicit()[0],

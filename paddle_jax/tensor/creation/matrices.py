@@ -13,12 +13,13 @@ from jax import Array
 from ..._core.api import api
 from ..._core.args import IntLike, Name, as_int, as_ints, tensors_of
 from ..._core.convert import as_tensor, from_host
-from ..._core.dispatch import kernel
+from ..._core.dispatch import Kernel, kernel
 from ..._core.dtype import DTypeLike, as_dtype
 from ..._core.errors import require
 from ..._core.place import PlaceLike
 from ..._core.spec import Spec
 from ..._core.tensor import Tensor
+from ..._core.tiering import PLAIN_DTYPES
 from .from_data import placed
 
 
@@ -85,8 +86,16 @@ def diag_embed(input: Any, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
     return _diag_embed(as_tensor(input), offset=offset, axes=(dim1, dim2))
 
 
-_tril = kernel(lambda x, diagonal: jnp.tril(x, diagonal), name="tril")
-_triu = kernel(lambda x, diagonal: jnp.triu(x, diagonal), name="triu")
+def _triangular(name: str) -> Kernel:
+    return Kernel(
+        lambda x, diagonal: getattr(jnp, name)(x, diagonal),
+        name,
+        in_numpy=lambda x, diagonal: getattr(np, name)(x, diagonal) if x.ndim > 1 else None,
+        numpy_dtypes=PLAIN_DTYPES,
+    )
+
+
+_tril, _triu = _triangular("tril"), _triangular("triu")
 
 
 @api(method=True, inplace=True, out=True)

@@ -18,6 +18,7 @@ from ..._core.dispatch import Kernel, kernel
 from ..._core.dtype import int32
 from ..._core.errors import require
 from ..._core.tensor import Tensor
+from ..._core.tiering import PLAIN_DTYPES
 
 
 def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
@@ -28,7 +29,10 @@ def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
 
 
 _concat = Kernel(
-    partial(_joined, jnp.concatenate), "concat", in_numpy=partial(_joined, np.concatenate)
+    partial(_joined, jnp.concatenate),
+    "concat",
+    in_numpy=partial(_joined, np.concatenate),
+    numpy_dtypes=PLAIN_DTYPES,
 )
 
 
