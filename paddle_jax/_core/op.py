@@ -56,9 +56,9 @@ class Op:
     for_test: Callable[..., Op] | None = None
     """From the attributes, the op that takes its place in a Program cloned for testing."""
     in_numpy: Callable[..., Any] | bool = False
-    """The function for NumPy arrays of one dtype, or True if it takes them itself. While shapes
-    keep changing, it spares the op a trace for each. It may decline by returning None."""
-    numpy_dtypes = "fd"
+    """The function for NumPy arrays, or True if it takes them itself. While shapes keep
+    changing, it spares the op a trace for each. It may decline by returning None."""
+    numpy_dtypes = tiering.FLOATS
     """The character codes of the dtypes that `in_numpy` takes."""
     skippable: Callable[..., Op] | None = None
     """For an op whose outputs replace its last operands. From the attributes, the same op with a

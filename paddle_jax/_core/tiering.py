@@ -24,7 +24,7 @@ HANDOVER_SECONDS = 150e-6
 """What it costs to pass arrays from NumPy to XLA and back."""
 SHAPES_PER_OP = 4096
 RARE_CALLS = 200
-PLAIN_DTYPES = "?ilfd"
+FLOATS, PLAIN_DTYPES = frozenset("fd"), frozenset("?ilfd")
 
 
 class _Watch:
@@ -58,7 +58,7 @@ def _is_elsewhere(array: Any) -> bool:
 @np.errstate(all="ignore")
 def directly(op: Any, values: Sequence[Any]) -> Any:
     """The op's output from its NumPy function; None if that does not take these values."""
-    operands, dtype = [], None
+    operands, dtypes = [], set()
     for each in values:
         if type(each) is not np.ndarray:
             if each is None or type(each) is float or type(each) is int:
@@ -67,11 +67,11 @@ def directly(op: Any, values: Sequence[Any]) -> Any:
             if _is_elsewhere(each):
                 return None
             each = np.asarray(each)
-        dtype = dtype or each.dtype.char
-        if each.dtype.char != dtype or not each.ndim or not 0 < each.size <= MOST_ELEMENTS:
+        dtypes.add(each.dtype.char)
+        if not each.ndim or not 0 < each.size <= MOST_ELEMENTS:
             return None
         operands.append(each)
-    if dtype is None or dtype not in op.numpy_dtypes:
+    if not dtypes or not dtypes <= op.numpy_dtypes or dtypes >= FLOATS:
         return None
     found = op.function(*operands) if op.in_numpy is True else op.in_numpy(*operands, **op.attrs)
     if found is None:

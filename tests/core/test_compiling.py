@@ -129,7 +129,8 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
         "[F.scaled_dot_product_attention(x[None], y[None], y[None] + 1, mask, is_causal=causal) "
         "for mask in (None, x[None, :1, :2, :2], y[:1, :2, :2] - np.inf) for causal in (0, 1)]",
         "F.softmax(x * 100, 1), F.layer_norm(x, [3, 4], y[0]), F.layer_norm(x, 4, None, y[0, 0])",
-        "F.embedding(paddle.to_tensor([[2, 0]]), x[0]), x + y.astype('float64')",
+        "paddle.where(x > 0, x, y[0]), paddle.where(x > 0, x, 2.0), paddle.where(x > 0, 1, 0)",
+        "F.embedding(paddle.to_tensor([[2, 0]]), x[0], padding_idx=2), x + y.astype('float64')",
     ],
 )
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
@@ -144,7 +145,15 @@ def test_ops_give_the_same_in_numpy(monkeypatch, code, dtype):
 
 
 @pytest.mark.parametrize(
-    "code", ["x + x.T", "x @ x", "x.reshape([5])", "paddle.concat([x, x.T])", "F.softmax(x, 2)"]
+    "code",
+    [
+        "F.embedding(paddle.to_tensor([-1]), x)",
+        "x + x.T",
+        "x @ x",
+        "x.reshape([5])",
+        "paddle.concat([x, x.T])",
+        "F.softmax(x, 2)",
+    ],
 )
 def test_ops_refuse_the_same_in_numpy(monkeypatch, code):
     monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -13,6 +15,7 @@ from ..._core.dispatch import kernel
 from ..._core.errors import require
 from ..._core.faults import fault
 from ..._core.tensor import Tensor
+from ..._core.tiering import PLAIN_DTYPES
 from ..._core.writes import set_state
 from ...tensor.math.reduction import p_norm
 
@@ -35,7 +38,16 @@ def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
     )
 
 
-@kernel(name="embedding")
+def _embedding_in_numpy(ids: Any, weight: Any, *, padding: int | None, **_: Any) -> Any:
+    if not 0 <= ids.min() <= ids.max() < len(weight):
+        return None
+    rows = weight[ids]
+    if padding is not None:
+        rows[ids == padding] = 0
+    return rows
+
+
+@kernel(name="embedding", in_numpy=_embedding_in_numpy, numpy_dtypes=PLAIN_DTYPES)
 def embedding_kernel(
     ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False
 ) -> Array:

@@ -41,7 +41,12 @@ def argwhere(input: Tensor) -> Tensor:
     return _nonzero(input)
 
 
-_where = kernel(lambda condition, x, y: jnp.where(condition, x, y), name="where")
+_where = kernel(
+    lambda condition, x, y: jnp.where(condition, x, y),
+    name="where",
+    in_numpy=np.where,
+    numpy_dtypes=frozenset("?fd"),
+)
 
 
 @api(method=True, out=True)
