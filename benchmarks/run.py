@@ -6,6 +6,7 @@ import math
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -14,6 +15,16 @@ import numpy as np
 HERE = Path(__file__).parent
 NAMES = "mlp lenet resnet18 mobilenet transformer lstm pinn resnet50_inference generation".split()
 OURS = ("-m", "paddle_jax")
+MISSING = dict.fromkeys(["seconds", "warm_up", "mib"], math.nan)
+CORES = str(os.cpu_count())
+PADDLE_SETTINGS = [
+    ("eager", "1", "0"),
+    ("eager", CORES, "0"),
+    ("model", CORES, "0"),
+    ("model", CORES, "1"),
+]
+TIMES = ["Paddle", "plain JAX", "eager", "compiled"]
+COSTS = ["cold warm-up, s", "cached warm-up, s", "peak memory over Paddle's"]
 
 
 def measure(*arguments, **variables):
@@ -25,31 +36,49 @@ def measure(*arguments, **variables):
     )
     if done.returncode:
         print(done.stderr[-300:], file=sys.stderr)
-        return math.nan
-    return json.loads(done.stdout.splitlines()[-1])["seconds"] * 1e3
+        return MISSING
+    return MISSING | json.loads(done.stdout.splitlines()[-1])
 
 
 def row(name):
-    script, threads = HERE / "workloads.py", {"OMP_NUM_THREADS": str(os.cpu_count())}
-    compiled = name != "generation"
-    settings = [("eager", "0"), *([("model", "1")] if compiled else [])]
-    return {
-        "Paddle": np.nanmin(
-            [
-                measure(script, name, mode, FLAGS_use_onednn=onednn, **threads)
-                for mode, onednn in settings
-            ]
-        ),
-        "plain JAX": measure(HERE / "plain_jax.py", name) if compiled else math.nan,
-        "eager": measure(*OURS, script, name, "eager"),
-        "compiled": measure(*OURS, script, name, "step") if compiled else math.nan,
-    }
+    script, compiles = HERE / "workloads.py", name != "generation"
+    tried = [
+        measure(script, name, mode, OMP_NUM_THREADS=threads, FLAGS_use_onednn=onednn)
+        for mode, threads, onednn in PADDLE_SETTINGS
+        if compiles or mode == "eager"
+    ]
+    theirs = tried[np.nanargmin([each["seconds"] for each in tried])]
+    with tempfile.TemporaryDirectory() as folder:
+        cache = {
+            "JAX_COMPILATION_CACHE_DIR": folder,
+            "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
+        }
+        cold, cached = (
+            measure(*OURS, script, name, "step" if compiles else "eager", **cache) for _ in range(2)
+        )
+    runs = (
+        [
+            theirs,
+            measure(HERE / "plain_jax.py", name),
+            measure(*OURS, script, name, "eager"),
+            cached,
+        ]
+        if compiles
+        else [theirs, MISSING, cached, MISSING]
+    )
+    costs = cold["warm_up"], cached["warm_up"], cold["mib"] / theirs["mib"]
+    return dict(
+        zip(TIMES + COSTS, [*(each["seconds"] * 1e3 for each in runs), *costs], strict=True)
+    )
+
+
+def show(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def draw(rows, path):
     figure, axes = plt.subplots(figsize=(8, 4), layout="constrained")
-    columns = ["plain JAX", "eager", "compiled"]
-    for at, column in enumerate(columns):
+    for at, column in enumerate(TIMES[1:]):
         ratios = [each["Paddle"] / each[column] for each in rows.values()]
         axes.bar(
             np.arange(len(rows)) + (at - 1) / 4,
@@ -68,17 +97,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=[*NAMES, "overheads"])
     names, rows = parser.parse_args().names, {}
-    print("| ms | Paddle | plain JAX | eager | compiled |\n|---|---|---|---|---|")
+    show("workload", *(f"{each}, ms" for each in TIMES), *COSTS)
+    show(*["---"] * (1 + len(TIMES + COSTS)))
     for name in filter(NAMES.__contains__, names):
         rows[name] = row(name)
-        print(
-            "|",
-            " | ".join(
-                [name, *("" if math.isnan(each) else f"{each:.1f}" for each in rows[name].values())]
-            ),
-            "|",
-            flush=True,
-        )
+        show(name, *("" if math.isnan(each) else f"{each:.1f}" for each in rows[name].values()))
     if len(rows) == len(NAMES):
         draw(rows, HERE.parent / "docs" / "speed.png")
     if "overheads" in names:

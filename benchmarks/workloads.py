@@ -13,7 +13,7 @@ import numpy as np
 import paddle
 from paddle import nn
 from paddle.vision import models
-from timing import report
+from timing import peak_mib, report
 
 random = np.random.default_rng(0)
 
@@ -104,6 +104,7 @@ def generation():
     embed, head = nn.Embedding(1000, 128), nn.Linear(128, 1000)
     body = nn.TransformerEncoder(nn.TransformerEncoderLayer(128, 4, 512), 2)
     body.eval()
+    seconds = []
     for length in (12, 19):
         start, ids = time.perf_counter(), paddle.to_tensor(random.integers(0, 1000, (1, length)))
         with paddle.no_grad():
@@ -112,13 +113,14 @@ def generation():
                 hidden, cache = body(embed(ids), cache=cache)
                 ids = head(hidden[:, -1:]).argmax(-1)
                 ids.item()
-    print(json.dumps({"seconds": time.perf_counter() - start}))
+        seconds.append(time.perf_counter() - start)
+    print(json.dumps({"seconds": seconds[1], "warm_up": seconds[0], "mib": peak_mib()}))
 
 
 if __name__ == "__main__":
     name, mode = sys.argv[1:3]
     if paddle.__name__ == "paddle":
-        paddle.base.core.set_num_threads(os.cpu_count())
+        paddle.base.core.set_num_threads(int(os.environ.get("OMP_NUM_THREADS", os.cpu_count())))
     if name == "generation":
         generation()
     else:
