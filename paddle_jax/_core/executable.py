@@ -26,15 +26,16 @@ def executable(
 
     Each donation is an input's position and the slot that has its value after a fault.
     """
+    across = next((op.across for op, _ in steps if op.across), None)
     # On an accelerator a loop waits for the host, and flat arrays would lose their sharding.
-    may_skip = is_only_for_cpu() and jax.device_count() == 1
+    on_one_cpu = is_only_for_cpu() and jax.device_count() == 1 and across is None
 
     def run(*inputs: Any) -> list[Any]:
         kept: dict[int, tuple[Any, int]] = {}
         """For outputs of skippable ops: the old value, and how many faults the op knew of."""
 
         def inline(op: Op, operands: Sequence[Any]) -> Any:
-            if op.skippable is None or not may_skip:
+            if op.skippable is None or not on_one_cpu:
                 return op.inline(operands)
             # XLA would unroll the op's loop if it knew the flag.
             skip = inputs[-1] | faults.fired()
@@ -58,7 +59,7 @@ def executable(
         "deferred",
         run,
         composite=True,
-        across=next((op.across for op, _ in steps if op.across), None),
+        across=across,
         donated=tuple(position for position, _ in donations),
-        options=tuned_options(run, (*specs, spec_of(False))) if may_skip else None,
+        options=tuned_options(run, (*specs, spec_of(False))) if on_one_cpu else None,
     )

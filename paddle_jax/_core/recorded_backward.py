@@ -1,7 +1,7 @@
 """A shortcut for the backward pass in deferred mode.
 
 While no user code can see a gradient, it needs no Tensor: its slot in the recording is enough.
-The steps are those that the walk would record, in a quarter of the time.
+The steps are those that the walk would record.
 """
 
 from __future__ import annotations
@@ -36,10 +36,9 @@ def record_pullbacks(
     with recorder.lock:
         if recorder.step_ended:
             recorder.flush()
-        values = {edge: grad._current() for each in waiting.values() for edge, grad in each.items()}
-        slots = {edge: recorder.slot_of(value) for edge, value in values.items()}
-        # From here on, `values` only tells the shapes and dtypes of new gradients.
-        values.clear()
+        given = {edge: grad._current() for each in waiting.values() for edge, grad in each.items()}
+        slots = {edge: recorder.slot_of(value) for edge, value in given.items()}
+        likes: dict[Edge, Any] = {}  # For each new gradient, a value of its shape and dtype.
         while queue and _is_plain(node := queue[0][1], waiting[node]):
             assert isinstance(node, OpNode)
             heapq.heappop(queue)
@@ -54,7 +53,7 @@ def record_pullbacks(
                 chosen = itertools.compress(zip(node.edges, node.values, strict=True), wanted)
                 for slot, (edge, like) in enumerate(chosen, first):
                     assert edge is not None
-                    values[edge] = like
+                    likes[edge] = like
                     if edge in slots:
                         slots[edge] = recorder.record(_ADD, (slots[edge], slot), 1)
                         continue
@@ -67,5 +66,5 @@ def record_pullbacks(
             if not retain_graph:
                 node.release()
         for edge, slot in slots.items():
-            if edge in values:
-                waiting[edge.node][edge] = wrap(Pending(spec_of(values[edge]), recorder, slot))
+            if edge in likes:
+                waiting[edge.node][edge] = wrap(Pending(spec_of(likes[edge]), recorder, slot))

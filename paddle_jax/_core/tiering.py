@@ -97,7 +97,6 @@ def _from_jaxpr(evaluate: Callable[..., list[Any]], structure: Any, *values: Any
 def _prepare(op: Any, values: Sequence[Any]) -> Callable[..., Any] | None:
     if op.donated or op.composite:
         return None
-
     traced = op.compiled.trace(*values)
     evaluate = evaluator(traced.jaxpr)
     return evaluate and partial(_from_jaxpr, evaluate, traced.out_tree)

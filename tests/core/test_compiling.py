@@ -215,3 +215,31 @@ def test_the_profile_has_layer_names(tmp_path):
     assert layer.full_name() in {
         each.get("name") for each in json.loads(trace.read_text())["traceEvents"]
     }
+
+
+@pytest.mark.parametrize("watched", [None, 0, 1, 2])
+def test_a_recorded_backward_pass_equals_the_eager_one(watched):
+    def gradients():
+        x = paddle.to_tensor(floats(3, 3), stop_gradient=False)
+        first = x.tanh()
+        halves = (first @ x + first).split([1, 2])
+        values = [x, first, halves[1]]
+        if watched is not None:
+            values[watched].register_hook(lambda gradient: gradient * gradient.sum().item())
+            values[watched].retain_grads()
+        paddle.autograd.backward([halves[0] * halves[1], first], retain_graph=True)
+        halves[1].sum().backward()
+        return [each.grad.numpy() for each in values if each.grad is not None]
+
+    chex.assert_trees_all_close(paddle.jit.to_static(gradients)(), gradients())
+
+
+def test_a_parameter_that_sits_out_a_step_keeps_its_own_powers():
+    first, second = (paddle.create_parameter([2], "float32") for _ in range(2))
+    optimizer = paddle.optimizer.Adam(beta1=0.5, beta2=0.5, parameters=[first, second])
+    for used in ([first, second], [first], [first, second], [first]):
+        sum(used).sum().backward()
+        optimizer.step()
+        optimizer.clear_grad(set_to_zero=False)
+    powers = [each.item() for key, each in optimizer.state_dict().items() if "pow" in key]
+    assert powers == [0.5**5, 0.5**3] * 2

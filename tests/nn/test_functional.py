@@ -78,7 +78,18 @@ test_images = table(
     *each_of("max_pool2d avg_pool2d", "F.{0}(x, 3, 2, 1, ceil_mode=True)", x=IMAGES),
     *each_of("adaptive_avg_pool2d adaptive_max_pool2d", "F.{0}(x, 4)", x=IMAGES),
     case("F.max_pool2d(x, 2)", x=np.ones((1, 1, 2, 2)), smooth=False),
-    case("F.max_pool2d(x, [2, 3]), F.max_pool2d(x, 3, 2, 1)", x=floats(16, 2, 5, 7)),
+    *each_of("max_pool2d avg_pool2d", "F.{0}(x, [2, 3]), F.{0}(x, 3, 2, 1)", x=floats(16, 2, 5, 7)),
+    *(
+        case(
+            "F.batch_norm(x, m := w.detach().clone(), v := w.detach().exp(), w, w * w, True), m, v",
+            x=floats(batch, 3, 2, 2),
+            w=floats(3),
+            smooth=False,
+            static=False,
+            tol=1e-6,
+        )
+        for batch in (2, 16)
+    ),
     case(
         "F.max_unpool2d(*F.max_pool2d(x, 2, return_mask=True), 2), F.lp_pool2d(x, 2.0, 2)", x=IMAGES
     ),

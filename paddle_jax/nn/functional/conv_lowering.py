@@ -19,7 +19,7 @@ import numpy as np
 from jax import Array, lax
 
 from ..._core.place import is_only_for_cpu
-from .layout import NARROW, Pads, prefers_batch_last, taps, window_counts
+from .layout import FEW_CHANNELS, Pads, prefers_batch_last, taps, window_counts
 
 MOST_COLUMN_ELEMENTS = 1 << 23
 """Above this, the windows of a few samples at a time are laid out as a matrix."""
@@ -109,7 +109,8 @@ def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
         geometry.groups,
         math.prod(w.shape[2:]),
     )
-    if groups == 1 and prefers_batch_last(len(x), len(w)) and x.shape[-1] <= NARROW:
+    stays_narrow = len(w) <= max(FEW_CHANNELS, 3 * x.shape[-1])  # Else swapping back costs more.
+    if groups == 1 and stays_narrow and prefers_batch_last(len(x), x.shape[-1]):
         return _batch_last_product(x, w, geometry)
     rows = math.prod(shape)
     # One of the two operands must be transposed, so let it be the smaller.

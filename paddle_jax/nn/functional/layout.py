@@ -41,7 +41,7 @@ def from_last(x: Array, last: bool) -> Array:
     return x if last else jnp.moveaxis(x, -1, 1)
 
 
-NARROW = 16
+FEW_CHANNELS, LEAST_BATCH = 8, 16
 
 
 def prefers_batch_last(batch: Any, channels: Any) -> bool:
@@ -49,9 +49,14 @@ def prefers_batch_last(batch: Any, channels: Any) -> bool:
 
     Kernels then swap the first and last axes. Between two that do, XLA drops both swaps.
     """
-    return (
-        is_only_for_cpu() and type(batch) is type(channels) is int and channels <= NARROW <= batch
-    )
+    is_known = is_only_for_cpu() and type(batch) is type(channels) is int
+    return is_known and channels <= FEW_CHANNELS and batch >= LEAST_BATCH
+
+
+def vector_axis_last(x: Array) -> tuple[Array, int]:
+    """A channels-last array in the order that suits a CPU, and the axis of its channels."""
+    swaps = x.ndim > 2 and prefers_batch_last(x.shape[0], x.shape[-1])
+    return (x.swapaxes(0, -1), 0) if swaps else (x, -1)
 
 
 def as_padding(padding: Any, rank: int, last: bool = False) -> str | Pads:

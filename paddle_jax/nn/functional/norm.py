@@ -21,7 +21,7 @@ from ..._core.tensor import Tensor
 from ..._core.writes import set_state
 from ...tensor.math.reduction import p_norm
 from ...tensor.math.rescaling import clipped
-from .layout import from_last, is_channels_last, to_last
+from .layout import from_last, is_channels_last, to_last, vector_axis_last
 
 
 def moments(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
@@ -124,19 +124,22 @@ def batch_norm_kernel(
         f"batch_norm has statistics for {running_mean.size} channels, but the input has "
         f"{x.shape[-1]}",
     )
-    rows = widened(x).reshape(math.prod(x.shape[:-1]), x.shape[-1])
-    mean, variance = moments(rows, (0,))
-    channels = x.shape[-1:]
+    count, size = math.prod(x.shape[:-1]), x.shape[-1]
+    x, axis = vector_axis_last(x)
+    flat, channels, summed = ((count, size), (size,), 0) if axis else ((size, count), (size, 1), 1)
+    rows = widened(x).reshape(flat)
+    mean, variance = moments(rows, (summed,))
     gain = _affine(jnp.ones(channels, rows.dtype), weight, None, channels)
     shift = _affine(jnp.zeros(channels, rows.dtype), None, bias, channels)
-    y = _normalized(rows, gain, shift, (0,), epsilon)
+    y = _normalized(rows, gain, shift, (summed,), epsilon)
     new_mean, new_variance = (
         lax.stop_gradient(
-            old * momentum + new[0] * (1 - momentum) if 0 not in x.shape else old
+            old * momentum + new.ravel() * (1 - momentum) if 0 not in x.shape else old
         ).astype(old.dtype)
         for old, new in ((running_mean, mean), (running_variance, variance))
     )
-    return from_last(y.reshape(x.shape).astype(x.dtype), last), new_mean, new_variance
+    y = y.reshape(x.shape).astype(x.dtype).swapaxes(axis, -1)
+    return from_last(y, last), new_mean, new_variance
 
 
 @api

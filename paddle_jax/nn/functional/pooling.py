@@ -28,10 +28,10 @@ from .layout import (
     from_last,
     is_channels_last,
     positive,
-    prefers_batch_last,
     settled_pads,
     taps,
     to_last,
+    vector_axis_last,
     window_counts,
 )
 
@@ -90,7 +90,7 @@ def avg_pool_kernel(
     exclusive: bool,
     divisor: float | None = None,
 ) -> Array:
-    x = to_last(x, last)
+    x, channels = vector_axis_last(to_last(x, last))
     sizes = x.shape[1:-1]
     pads = settled_pads(padding, sizes, window, strides)
     total = _window_sum(widened(x), window, strides, _extended(sizes, window, strides, pads, ceil))
@@ -105,9 +105,8 @@ def avg_pool_kernel(
             else np.minimum(starts + width, size + low) - starts
         )
     counts = functools.reduce(np.multiply.outer, spans)[..., None].astype(total.dtype)
-    return from_last(
-        (total / counts * (math.prod(window) / divisor if divisor else 1)).astype(x.dtype), last
-    )
+    y = total / counts * (math.prod(window) / divisor if divisor else 1)
+    return from_last(y.astype(x.dtype).swapaxes(channels, -1), last)
 
 
 MOST_TAPS = 27
@@ -190,9 +189,8 @@ def max_pool_kernel(
         return from_last(at_positions(x, chosen), last), from_last(chosen, last)
     if math.prod(window) > MOST_TAPS or 0 in x.shape:
         return from_last(lax.reduce_window(x, _lowest(x.dtype), lax.max, *geometry), last)
-    first = -1 if prefers_batch_last(len(x), x.shape[-1]) else 0
-    y = _maxima(x.swapaxes(0, first), (window, strides, pads, ones))
-    return from_last(y.swapaxes(0, first), last)
+    x, channels = vector_axis_last(x)
+    return from_last(_maxima(x, (window, strides, pads, ones)).swapaxes(channels, -1), last)
 
 
 def _geometry(
