@@ -60,7 +60,7 @@ def _attention_in_numpy(
     if mask is not None:
         scores = scores + (mask[:, None] if mask.ndim == 3 else mask)
     if causal:
-        scores = np.where(np.tri(*scores.shape[2:], dtype=bool), scores, -np.inf)
+        scores = np.where(np.tri(*scores.shape[2:], dtype=np.bool_), scores, -np.inf)
     top = scores.max(-1, keepdims=True)
     if not np.isfinite(top).all():
         return None
