@@ -46,14 +46,19 @@ def _attention_in_numpy(
     k: Any,
     v: Any,
     mask: Any,
-    key: None,
+    key: Any,
     *,
     causal: bool,
     scale: float | None,
-    weights: bool,
+    weights: bool = False,
     **_: Any,
 ) -> Any:
-    if weights or q.shape[2] != k.shape[2] or not q.ndim == k.ndim == v.ndim == 4:
+    if (
+        weights
+        or key is not None
+        or q.shape[2] != k.shape[2]
+        or not q.ndim == k.ndim == v.ndim == 4
+    ):
         return None
     q = q * float(q.shape[-1] ** -0.5 if scale is None else scale)
     scores = q.transpose(0, 2, 1, 3) @ k.transpose(0, 2, 3, 1)
