@@ -252,10 +252,10 @@ class Optimizer(SlotStore):
 
     def _shared_hyper(self, group: Mapping[str, Any]) -> dict[str, Any]:
         chosen = {name: group.get(name, getattr(self, f"_{name}")) for name in self._hyper_names}
-        return {
-            name: value.item() if isinstance(value, Tensor) else value
-            for name, value in chosen.items()
-        }
+        for name, value in chosen.items():  # They become part of a compiled update's key.
+            if isinstance(value, Tensor | list):
+                chosen[name] = tuple(value) if isinstance(value, list) else value.item()
+        return chosen
 
     def _penalties(self, parameter: Tensor, default: Decay) -> tuple[float, float]:
         """The coefficients of L1 and L2 decay."""

@@ -243,3 +243,13 @@ def test_a_parameter_that_sits_out_a_step_keeps_its_own_powers():
         optimizer.clear_grad(set_to_zero=False)
     powers = [each.item() for key, each in optimizer.state_dict().items() if "pow" in key]
     assert powers == [0.5**5, 0.5**3] * 2
+
+
+def test_a_groups_option_may_be_a_list():
+    weight = paddle.create_parameter([2], "float32")
+    before = weight.numpy()
+    optimizer = paddle.optimizer.Rprop(0.1, parameters=[{"params": [weight], "etas": [0.5, 2.0]}])
+    for _ in range(2):
+        weight.sum().backward()
+        optimizer.step()
+    np.testing.assert_allclose(weight.numpy(), before - 0.1 - 0.2, atol=1e-6)
