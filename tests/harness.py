@@ -18,6 +18,7 @@ from pathlib import Path
 import jax
 import numpy as np
 import pytest
+import ways
 
 import paddle_jax
 
@@ -56,6 +57,7 @@ class Case:
     """An expression over `np`, `scipy` and the inputs, or the value itself."""
     raises: type | None = None
     grad: bool = True
+    """A floating-point output must have a gradient, if there is such an input."""
     smooth: bool = True
     """False at a kink or a tie, where finite differences do not apply."""
     oracle: bool | str = True
@@ -88,10 +90,13 @@ def check(case):
         for paddle in filter(None, (paddle_jax, oracle)):
             with pytest.raises(case.raises):
                 _eager(paddle, case, case.inputs, grad=False)
-        with pytest.raises(case.raises):
+        with pytest.raises(case.raises), ways.recorded():
             _eager(paddle_jax, case, case.inputs, grad=False, wrap=paddle_jax.jit.to_static)
         return
-    outputs, grads = _eager(paddle_jax, case, case.inputs, case.grad)
+    with ways.op_by_op():
+        outputs, grads = _eager(paddle_jax, case, case.inputs, case.grad)
+    if case.grad and _differentiable(case.inputs) and any(e.dtype.kind in "fc" for e in outputs):
+        assert grads, "no output has a gradient; if that is right, say grad=False"
     if case.expect is not None:
         _compare(case, "the expected value", outputs, _expected(case), dtypes=False)
     if oracle:
@@ -99,7 +104,8 @@ def check(case):
         _compare(case, "Paddle", outputs, theirs[0])
         if grads and case.oracle != "values":
             _compare(case, "Paddle's gradient", grads, theirs[1])
-    deferred = _eager(paddle_jax, case, case.inputs, case.grad, wrap=paddle_jax.jit.to_static)
+    with ways.recorded():
+        deferred = _eager(paddle_jax, case, case.inputs, case.grad, wrap=paddle_jax.jit.to_static)
     _compare(case, "deferred mode", outputs + grads, deferred[0] + deferred[1])
     if case.static:
         _compare(case, "static mode", outputs + grads, _static(case, outputs, bool(grads)))
@@ -203,7 +209,8 @@ def _static(case, eager, grad):
         executor = static.Executor()
         executor.run(startup)
         fetches = [each for each in results if isinstance(each, paddle.Tensor)]
-        fetched = iter(executor.run(main, case.inputs, fetches))
+        with ways.as_a_graph():
+            fetched = iter(executor.run(main, case.inputs, fetches))
     return [next(fetched) if isinstance(e, paddle.Tensor) else np.asarray(e) for e in results]
 
 
