@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ._core.namespace import missing
-from ._core.state import state, tracking
-from ._core.tensor import Tensor
-from ._core.writes import overwrite, snapshot
+from ._core.base.namespace import missing
+from ._core.engine.state import state, tracking
+from ._core.engine.tensor import Tensor
+from ._core.engine.writes import overwrite, snapshot
 from .operators import OPERATORS, Operator
 
 

@@ -5,9 +5,9 @@ from math import e, inf, nan, pi
 
 from numpy import newaxis
 
-from ._core import ranks as _ranks
-from ._core.dtype import DType as dtype
-from ._core.dtype import (
+from ._core.base import ranks as _ranks
+from ._core.base.dtype import DType as dtype
+from ._core.base.dtype import (
     bfloat16,
     complex64,
     complex128,
@@ -27,13 +27,13 @@ from ._core.dtype import (
     uint32,
     uint64,
 )
-from ._core.dtype import bool_ as bool
-from ._core.flags import get_flags, set_flags
-from ._core.namespace import lazy_attributes
-from ._core.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUPlace
-from ._core.size import Size
-from ._core.state import in_dynamic_mode
-from ._core.tensor import Tensor
+from ._core.base.dtype import bool_ as bool
+from ._core.base.flags import get_flags, set_flags
+from ._core.base.namespace import lazy_attributes
+from ._core.base.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUPlace
+from ._core.base.size import Size
+from ._core.engine.state import in_dynamic_mode
+from ._core.engine.tensor import Tensor
 from .autograd import enable_grad, grad, inference_mode, is_grad_enabled, no_grad, set_grad_enabled
 from .signal import istft, stft
 from .tensor import *

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ._core.errors import unsupported
-from ._core.namespace import missing
-from ._core.writes import overwrite
+from ._core.base.errors import unsupported
+from ._core.base.namespace import missing
+from ._core.engine.writes import overwrite
 from .operators import LEGACY
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import jax
 
 from . import tensor as ops
-from ._core.errors import unsupported
-from ._core.state import in_dynamic_mode
-from ._core.writes import overwrite
+from ._core.base.errors import unsupported
+from ._core.engine.state import in_dynamic_mode
+from ._core.engine.writes import overwrite
 from .base.data_feeder import check_dtype, check_type, check_variable_and_dtype, convert_dtype
 from .base.framework import Variable, core, dygraph_only, in_dygraph_mode
 from .inference import Tensor

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._core.namespace import lazy_attributes
+from ._core.base.namespace import lazy_attributes
 from .device.cuda import device_count
 
 

@@ -8,21 +8,22 @@ from typing import Any
 from jax import Array
 
 from . import tensor as ops
-from ._core.dispatch import kernel
-from ._core.edge import Edge
-from ._core.errors import require
-from ._core.op import Op
-from ._core.state import running, tracking, without_autocast
-from ._core.tape import run_backward
-from ._core.tensor import Tensor, wrap
-from ._core.variable import GraphNode
+from ._core.base.errors import require
+from ._core.engine.edge import Edge
+from ._core.engine.kernel import kernel
+from ._core.engine.op import Op
+from ._core.engine.pullback import Pullback
+from ._core.engine.state import running, tracking, without_autocast
+from ._core.engine.tape import run_backward
+from ._core.engine.tensor import Tensor, wrap
+from ._core.graph.variable import GraphNode
 from .nn.functional.dropout import keep_mask
 from .static.program import Program
 
 __all__ = ["decompose"]
 
 
-@kernel(name="bernoulli", differentiable=False)
+@kernel(name="dropout_mask", differentiable=False)
 def _kept(x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None) -> Array:
     shape = tuple(size if axes is None or at in axes else 1 for at, size in enumerate(x.shape))
     return keep_mask(key, p, shape)
@@ -64,11 +65,11 @@ RULES: dict[str, Callable[..., Tensor]] = {
 
 def _expanded(names: Collection[str], op: Op, values: Sequence[Any]) -> list[Any] | None:
     """Record the primitives for an op or for its gradient, if its name is among `names`."""
-    forward, wanted, _ = op.origin or (op, (), ())
+    forward, wanted = (op.forward, op.wanted) if isinstance(op, Pullback) else (op, ())
     if forward.name not in names or forward.late:
         return None
     operands = [None if each is None else wrap(each) for each in values]
-    if op.origin is None:
+    if forward is op:
         return [RULES[op.name](*operands, **op.attrs)._current()]
     inputs = [
         wrap(each, Edge()) if want else operands[at]
@@ -119,5 +120,7 @@ def decompose(
                 GraphNode(Op("assign", lambda *values: values), results, node.outputs)
             )
             program.take_place_of(node, program.nodes[start:])
-    program.rewrite = lambda op, values: _expanded(chosen, op, values) if op.origin else None
+    program.rewrite = lambda op, values: (
+        _expanded(chosen, op, values) if isinstance(op, Pullback) else None
+    )
     return list(src_vars)

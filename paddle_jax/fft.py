@@ -9,16 +9,16 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ._core.api import api, declared
-from ._core.args import AxesLike, Name, as_axes, axis_index, one_of
-from ._core.basics import floating
-from ._core.convert import from_host
-from ._core.dispatch import kernel
-from ._core.dtype import DTypeLike, as_dtype
-from ._core.errors import require
-from ._core.namespace import lazy_attributes
-from ._core.place import PlaceLike
-from ._core.tensor import Tensor
+from ._core.authoring.api import api, declared
+from ._core.authoring.args import AxesLike, Name, as_axes, axis_index, one_of
+from ._core.base.dtype import DTypeLike, as_dtype
+from ._core.base.errors import require
+from ._core.base.namespace import lazy_attributes
+from ._core.base.place import PlaceLike
+from ._core.engine.basics import floating
+from ._core.engine.convert import from_host
+from ._core.engine.kernel import kernel
+from ._core.engine.tensor import Tensor
 from .tensor.creation.from_data import placed
 
 _OPPOSITE = {"backward": "forward", "forward": "backward", "ortho": "ortho"}

@@ -15,11 +15,11 @@ from typing import Any
 
 import jax
 
-from ._core.args import one_of
-from ._core.basics import moved
-from ._core.errors import require
-from ._core.namespace import export
-from ._core.tensor import Tensor
+from ._core.authoring.args import one_of
+from ._core.base.errors import require
+from ._core.base.namespace import export
+from ._core.engine.basics import moved
+from ._core.engine.tensor import Tensor
 from .framework import io as files
 from .utils.download import _decompress, digest, download
 

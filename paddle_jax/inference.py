@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from . import tensor as ops
-from ._core.dtype import as_dtype
-from ._core.errors import not_found, precondition_not_met, require, unsupported
-from ._core.namespace import missing
-from ._core.place import as_place, current_place
-from ._core.state import running, tracking
-from ._core.tensor import Tensor as _Tensor
+from ._core.base.dtype import as_dtype
+from ._core.base.errors import not_found, precondition_not_met, require, unsupported
+from ._core.base.namespace import missing
+from ._core.base.place import as_place, current_place
+from ._core.engine.state import running, tracking
+from ._core.engine.tensor import Tensor as _Tensor
 from .exchange.files import PARAMETERS, PROGRAM, load_model
 from .exchange.translated_layer import TranslatedLayer
 from .version import full_version

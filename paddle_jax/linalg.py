@@ -1,6 +1,6 @@
 """Linear algebra."""
 
-from ._core.namespace import lazy_attributes
+from ._core.base.namespace import lazy_attributes
 from .tensor import corrcoef, cov, diagonal, matrix_transpose
 from .tensor import linalg as _linalg
 from .tensor.linalg import *  # noqa: F403

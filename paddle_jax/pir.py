@@ -1,7 +1,7 @@
 """`paddle.pir`: the classes of a static graph."""
 
-from ._core.namespace import lazy_attributes
-from ._core.tensor import Tensor
+from ._core.base.namespace import lazy_attributes
+from ._core.engine.tensor import Tensor
 from .base import core
 from .static.listing import Operation
 from .static.program import Program

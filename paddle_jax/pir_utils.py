@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ._core.state import running
+from ._core.engine.state import running
 from .static.program import Program, program_guard
 
 

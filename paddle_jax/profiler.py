@@ -16,9 +16,9 @@ from typing import Any, Self
 
 import jax
 
-from ._core.args import one_of
-from ._core.errors import precondition_not_met, require, unsupported
-from ._core.files import replacing
+from ._core.authoring.args import one_of
+from ._core.base.errors import precondition_not_met, require, unsupported
+from ._core.base.files import replacing
 from .nn.layer.layers import observers
 
 __all__ = [

@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ._core.errors import require
+from ._core.base.errors import require
 from .io.dataloader.batch_sampler import batched
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ._core.api import api
-from ._core.args import Name, one_of
-from ._core.dispatch import kernel
-from ._core.errors import require
-from ._core.faults import fault
-from ._core.namespace import lazy_attributes
-from ._core.tensor import Tensor
+from ._core.authoring.api import api
+from ._core.authoring.args import Name, one_of
+from ._core.base.errors import require
+from ._core.base.faults import fault
+from ._core.base.namespace import lazy_attributes
+from ._core.engine.kernel import kernel
+from ._core.engine.tensor import Tensor
 
 
 def _positions(length: int, count: int, hop: int) -> Array:

@@ -1,6 +1,6 @@
 """Special functions, by PyTorch's names."""
 
-from ._core.namespace import lazy_attributes
+from ._core.base.namespace import lazy_attributes
 from .nn.functional.activation import torch_softmax as softmax
 from .tensor import (
     digamma,

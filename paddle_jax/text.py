@@ -8,11 +8,11 @@ from jax import Array, lax
 
 from paddle_jax import nn
 
-from ._core.api import api
-from ._core.args import Name
-from ._core.dispatch import kernel
-from ._core.namespace import export
-from ._core.tensor import Tensor
+from ._core.authoring.api import api
+from ._core.authoring.args import Name
+from ._core.base.namespace import export
+from ._core.engine.kernel import kernel
+from ._core.engine.tensor import Tensor
 
 
 @kernel(differentiable=False)

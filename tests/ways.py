@@ -4,8 +4,9 @@ import contextlib
 import math
 from unittest import mock
 
-from paddle_jax._core import deferred, tiering
-from paddle_jax._core.op import Op
+from paddle_jax._core.backends import tiering
+from paddle_jax._core.deferred import recorder as deferred
+from paddle_jax._core.engine.op import Op
 
 
 @contextlib.contextmanager
@@ -22,7 +23,7 @@ def _launches():
 
 
 def _compiled(started):
-    return {op.name for op in started if not op.host}
+    return {op.name for op in started if not op.traits.host}
 
 
 @contextlib.contextmanager

@@ -1,6 +1,6 @@
 """Mixed precision. As in Paddle it is off on a CPU, unless `FLAGS_amp_on_cpu` is set."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .casting import *
 from .decoration import *
 from .grad_scaler import *

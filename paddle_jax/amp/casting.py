@@ -1,4 +1,4 @@
-"""`auto_cast`: the dispatcher casts each op's operands by the list that the op is on."""
+"""`auto_cast`: the dispatcher casts each op's operands as its `autocast` trait says."""
 
 from __future__ import annotations
 
@@ -7,64 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .._core.args import one_of
-from .._core.basics import cast_to
-from .._core.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
-from .._core.errors import require
-from .._core.flags import flag
-from .._core.namespace import export
-from .._core.op import Op
-from .._core.place import as_place, current_place
-from .._core.state import state, without_autocast
-from .._core.tensor import Tensor
+from .._core.authoring.args import one_of
+from .._core.base.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
+from .._core.base.errors import require
+from .._core.base.flags import flag
+from .._core.base.namespace import export
+from .._core.base.place import as_place, current_place
+from .._core.engine.basics import cast_to
+from .._core.engine.op import Op
+from .._core.engine.state import state, without_autocast
+from .._core.engine.tensor import Tensor
 
-WHITE = frozenset({"attention", "conv", "einsum", "linear", "matmul"})
-BLACK = frozenset(
-    [
-        "acos",
-        "asin",
-        "atanh",
-        "bce_with_logits",
-        "cosh",
-        "cross_entropy",
-        "cumprod",
-        "cumsum",
-        "embedding",
-        "erfinv",
-        "exp",
-        "expm1",
-        "group_norm",
-        "hsigmoid_loss",
-        "huber_loss",
-        "interpolate",
-        "layer_norm",
-        "log",
-        "log10",
-        "log2",
-        "log_loss",
-        "log_softmax",
-        "mean",
-        "nll_loss",
-        "p_norm",
-        "pow",
-        "prod",
-        "reciprocal",
-        "renorm",
-        "rsqrt",
-        "scatter",
-        "sinh",
-        "softmax",
-        "softplus",
-        "square",
-        "sum",
-        "tan",
-        "tanhshrink",
-    ]
-)
-BLACK_AT_O2 = frozenset({"embedding", "interpolate", "scatter"})
-# These take float32 weights beside a 16-bit input, or must see a tensor as it is.
-_FIRST_OPERAND_ONLY = frozenset({"batch_norm", "batch_norm_infer"})
-_UNTOUCHED = frozenset({"cast", "copy_to", "filled_like", "graph", "shape"})
 _KERNEL_OF = {
     "conv2d": "conv",
     "conv3d": "conv",
@@ -77,6 +30,7 @@ _KERNEL_OF = {
     "softmax_with_cross_entropy": "cross_entropy",
     "c_softmax_with_cross_entropy": "cross_entropy",
     "sigmoid_cross_entropy_with_logits": "bce_with_logits",
+    "hsigmoid_loss": "hsigmoid",
     "pnorm": "p_norm",
     "elementwise_sub": "subtract",
     "elementwise_mul": "multiply",
@@ -114,22 +68,28 @@ class _Policy:
     dtype: DType
     white: frozenset[str]
     black: frozenset[str]
+    """The names of kernels that the user has moved to 16 bits, and to float32."""
     promote: bool
 
     def __call__(self, op: Op, operands: Sequence[Any]) -> Sequence[Any]:
-        kinds = (float32, self.dtype)
+        rule, kinds = op.traits.autocast, (float32, self.dtype)
         chosen = [
             at
             for at, each in enumerate(operands)
             if isinstance(each, Tensor) and each.dtype in kinds
         ]
-        if op.name in _FIRST_OPERAND_ONLY:
+        if rule == "follow_first":
             chosen = [at for at in chosen if at == 0]
-        if not chosen or op.name in _UNTOUCHED:
+        if not chosen or rule == "never":
             return operands
-        if op.name in self.white:
+        if op.name in self.white or (rule == "low" and op.name not in self.black):
             target = self.dtype
-        elif op.name in self.black or self.level == "OD":
+        elif (
+            op.name in self.black
+            or rule == "float32_always"
+            or self.level == "OD"
+            or (rule == "float32" and self.level != "O2")
+        ):
             target = float32
         elif self.level == "O2" and not self.promote:
             target = self.dtype
@@ -160,13 +120,7 @@ def auto_cast(
         "custom_white_list and custom_black_list overlap",
         ValueError,
     )
-    policy = _Policy(
-        level,
-        low,
-        WHITE - black | white,
-        (BLACK_AT_O2 if level == "O2" else BLACK) - white | black,
-        use_promote,
-    )
+    policy = _Policy(level, low, white, black, use_promote)
     before, state.autocast = (
         state.autocast,
         policy if enable and level != "O0" and available() else None,

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import nn
-from .._core.args import as_list, one_of
-from .._core.dtype import DType, DTypeLike
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_list, one_of
+from .._core.base.dtype import DType, DTypeLike
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from .casting import low_precision
 
 

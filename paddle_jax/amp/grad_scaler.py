@@ -9,14 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .._core.args import check_tensor
-from .._core.basics import widened
-from .._core.dispatch import kernel
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import without_autocast
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import check_tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.basics import widened
+from .._core.engine.kernel import kernel
+from .._core.engine.state import without_autocast
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from ..optimizer.optimizer import with_gradients
 from .casting import available
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from paddle_jax._core.args import one_of
-from paddle_jax._core.convert import from_host
-from paddle_jax._core.errors import require
-from paddle_jax._core.files import replacing
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.args import one_of
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.files import replacing
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.convert import from_host
+from paddle_jax._core.engine.tensor import Tensor
 
 _FULL_SCALE = 2**15
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.io.dataloader.dataset import Dataset
 
 from ..utils import download

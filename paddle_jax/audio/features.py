@@ -6,9 +6,9 @@ from typing import Any
 
 from paddle_jax import nn
 from paddle_jax import tensor as ops
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.tensor import Tensor
 
 from ..signal import stft
 from .functional.functional import compute_fbank_matrix, create_dct, power_to_db

@@ -1,6 +1,6 @@
 """Automatic differentiation."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .backward_mode import *
 from .derivatives import *
 from .grad_mode import *

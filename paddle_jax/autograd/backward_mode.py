@@ -6,16 +6,16 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core import views
-from .._core.api import add_method, method
-from .._core.block import Block, with_gradient
-from .._core.edge import Edge
-from .._core.errors import invalid_argument, require, unsupported
-from .._core.namespace import export
-from .._core.state import in_dynamic_mode, state
-from .._core.tape import run_backward, zero_gradient
-from .._core.tensor import Tensor, wrap
-from .._core.writes import overwrite
+from .._core.authoring.api import add_method, method
+from .._core.base.errors import invalid_argument, require, unsupported
+from .._core.base.namespace import export
+from .._core.engine import views
+from .._core.engine.edge import Edge
+from .._core.engine.state import in_dynamic_mode, state
+from .._core.engine.tape import run_backward, zero_gradient
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import overwrite
+from .._core.graph.block import Block, with_gradient
 
 Tensors = Tensor | Sequence[Tensor]
 Seeds = Tensor | Sequence[Tensor | None] | None

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core.args import one_of
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from ..tensor.creation.filled import zeros_like
 from ..tensor.manipulation.joining import stack
 from .backward_mode import grad

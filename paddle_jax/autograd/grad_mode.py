@@ -7,8 +7,8 @@ import inspect
 from collections.abc import Callable, Generator
 from typing import Any
 
-from .._core.namespace import export
-from .._core.state import state, tracking
+from .._core.base.namespace import export
+from .._core.engine.state import state, tracking
 
 
 class _GradMode:

@@ -7,17 +7,17 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core.basics import cast_to
-from .._core.block import Block, with_gradient
-from .._core.dtype import BY_NUMPY, INEXACT
-from .._core.edge import Edge
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.node import Node
-from .._core.op import Mask
-from .._core.spec import Spec, spec_of
-from .._core.state import state, tracking
-from .._core.tensor import Tensor, wrap
+from .._core.base.dtype import BY_NUMPY, INEXACT
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.basics import cast_to
+from .._core.engine.edge import Edge
+from .._core.engine.node import Node
+from .._core.engine.op import Mask
+from .._core.engine.state import state, tracking
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.block import Block, with_gradient
 from ..tensor.creation.filled import zeros
 from .grad_mode import no_grad
 

@@ -1,8 +1,8 @@
 """`paddle.base`: the lower layer that Paddle's tests and older libraries import from."""
 
-from .._core.flags import get_flags, set_flags
-from .._core.namespace import inner_paths, lazy_attributes
-from .._core.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUPlace
+from .._core.base.flags import get_flags, set_flags
+from .._core.base.namespace import inner_paths, lazy_attributes
+from .._core.base.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, XPUPlace
 from ..device import is_compiled_with_cuda, is_compiled_with_rocm, is_compiled_with_xpu
 from ..framework.param_attr import ParamAttr
 from ..static import (

@@ -5,11 +5,10 @@ from __future__ import annotations
 from types import SimpleNamespace
 from typing import Any
 
-from .._core import dtype as dtypes
-from .._core.dtype import BY_NUMPY, VarType
-from .._core.generator import Generator, default_generator
-from .._core.namespace import lazy_attributes
-from .._core.place import (
+from .._core.base import dtype as dtypes
+from .._core.base.dtype import BY_NUMPY, VarType
+from .._core.base.namespace import lazy_attributes
+from .._core.base.place import (
     CPUPlace,
     CUDAPinnedPlace,
     CUDAPlace,
@@ -18,7 +17,8 @@ from .._core.place import (
     XPUPlace,
     devices_of,
 )
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
+from .._core.random.generator import Generator, default_generator
 from ..static.scope import DenseTensor, Scope
 
 __all__ = [

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .._core.dtype import as_dtype
-from .._core.errors import require
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor
+from .._core.base.dtype import as_dtype
+from .._core.base.errors import require
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor
 from ..static.program import default_main_program
 from ..static.scope import DenseTensor
 

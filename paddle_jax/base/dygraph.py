@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import tensor as ops
-from .._core import names
-from .._core.place import PlaceLike, current_place, set_current_place
-from .._core.state import running, state
-from .._core.tensor import Tensor
+from .._core.base import names
+from .._core.base.place import PlaceLike, current_place, set_current_place
+from .._core.engine.state import running, state
+from .._core.engine.tensor import Tensor
 from ..autograd import no_grad
 from ..nn.layer.layers import in_declarative_mode
 from ..static.program import Program, default_main_program

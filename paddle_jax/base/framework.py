@@ -6,13 +6,13 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from .._core.dtype import as_dtype
-from .._core.errors import require
-from .._core.flags import get_flags, set_flags
-from .._core.namespace import lazy_attributes
-from .._core.place import current_place
-from .._core.state import in_dynamic_mode, state
-from .._core.tensor import Tensor
+from .._core.base.dtype import as_dtype
+from .._core.base.errors import require
+from .._core.base.flags import get_flags, set_flags
+from .._core.base.namespace import lazy_attributes
+from .._core.base.place import current_place
+from .._core.engine.state import in_dynamic_mode, state
+from .._core.engine.tensor import Tensor
 from ..framework.parameter import EagerParamBase, Parameter
 from . import core
 

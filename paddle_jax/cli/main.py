@@ -15,11 +15,11 @@ from types import TracebackType
 
 import jax
 
-from .._core.compilations import report
-from .._core.deferred import fuse
-from .._core.errors import is_own
-from .._core.place import DEVICE_VARIABLE, set_current_place
-from .._core.ranks import failing_at_once
+from .._core.base.compilations import report
+from .._core.base.errors import is_own
+from .._core.base.place import DEVICE_VARIABLE, set_current_place
+from .._core.base.ranks import failing_at_once
+from .._core.deferred.recorder import fuse
 from . import compile_cache
 from .alias import install
 from .allocator import reuse_memory

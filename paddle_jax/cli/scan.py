@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
 from .alias import ROOT
 from .differences import DIFFERENCES
 

@@ -1,6 +1,6 @@
 """Functions with PyTorch's signatures and results."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .functions import *
 
 export_submodules(__name__)

@@ -9,11 +9,11 @@ from typing import Any
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.args import as_int, axis_index
-from .._core.errors import require
-from .._core.generator import default_generator
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_int, axis_index
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
+from .._core.random.generator import default_generator
 
 Found = collections.namedtuple("Found", "values indices")
 

@@ -11,8 +11,8 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from .._core.args import one_of
-from .._core.errors import unsupported
+from .._core.authoring.args import one_of
+from .._core.base.errors import unsupported
 
 _COMPATIBLE = {
     "torch": "compat",

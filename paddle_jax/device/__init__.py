@@ -1,6 +1,6 @@
 """Choosing and querying devices."""
 
-from .._core.namespace import export_submodules, lazy_attributes, make_callable
+from .._core.base.namespace import export_submodules, lazy_attributes, make_callable
 from ..tensor.conversion import Device
 from .memory import *
 from .selection import *

@@ -6,10 +6,10 @@ import gc
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .._core.api import declared
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.place import PlaceLike, as_place
+from .._core.authoring.api import declared
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.place import PlaceLike, as_place
 
 DeviceLike = PlaceLike | int | None
 

@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .._core.api import declared
-from .._core.generator import GeneratorState
-from .._core.namespace import export
-from .._core.place import Place, PlaceLike, as_place, current_place, devices_of, set_current_place
-from .._core.tensor import Tensor
+from .._core.authoring.api import declared
+from .._core.base.namespace import export
+from .._core.base.place import (
+    Place,
+    PlaceLike,
+    as_place,
+    current_place,
+    devices_of,
+    set_current_place,
+)
+from .._core.engine.tensor import Tensor
+from .._core.random.generator import GeneratorState
 from ..framework import random as _random
 from ..tensor.conversion import Device
 

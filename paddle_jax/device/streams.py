@@ -7,12 +7,12 @@ import time
 
 import jax
 
-from .._core.args import one_of
-from .._core.deferred import Deferred
-from .._core.errors import require, unimplemented
-from .._core.namespace import export
-from .._core.place import Place, PlaceLike, as_place
-from .._core.state import state
+from .._core.authoring.args import one_of
+from .._core.base.errors import require, unimplemented
+from .._core.base.namespace import export
+from .._core.base.place import Place, PlaceLike, as_place
+from .._core.deferred.recorder import Deferred
+from .._core.engine.state import state
 
 
 @export

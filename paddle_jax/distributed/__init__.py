@@ -1,6 +1,6 @@
 """Many devices and many processes, on `jax.sharding` and `jax.distributed`."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .auto_parallel import *
 from .checkpoint import *
 from .communication import *

@@ -11,12 +11,12 @@ from typing import Any
 import jax
 import numpy as np
 
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.op import on_device
-from .._core.ranks import world_rank
-from .._core.tensor import Tensor, wrap
-from .._core.writes import set_state
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.base.ranks import world_rank
+from .._core.base.residence import on_device
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import set_state
 from .communication.group import Group, _get_global_group
 from .communication.primitives import gathered_objects
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from .._core.errors import unsupported
-from .._core.namespace import export
-from .._core.place import current_place
-from .._core.ranks import connect, world_rank, world_size
+from .._core.base.errors import unsupported
+from .._core.base.namespace import export
+from .._core.base.place import current_place
+from .._core.base.ranks import connect, world_rank, world_size
 from .communication import group as groups
 
 

@@ -7,7 +7,7 @@ import os
 import socket
 from collections.abc import Sequence
 
-from .._core.ranks import CONNECT_VARIABLE
+from .._core.base.ranks import CONNECT_VARIABLE
 
 
 def free_address() -> str:

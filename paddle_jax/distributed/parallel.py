@@ -8,10 +8,10 @@ from typing import Any
 
 from .. import nn
 from .. import tensor as ops
-from .._core.namespace import export
-from .._core.state import tracking
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.base.namespace import export
+from .._core.engine.state import tracking
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from .communication.group import Group, _get_global_group
 from .communication.primitives import ReduceOp, reduced, run_pending
 

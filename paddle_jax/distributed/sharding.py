@@ -8,10 +8,10 @@ from typing import Any
 
 from .. import nn
 from .. import tensor as ops
-from .._core.args import one_of
-from .._core.errors import unsupported
-from .._core.namespace import export
-from .._core.writes import set_state
+from .._core.authoring.args import one_of
+from .._core.base.errors import unsupported
+from .._core.base.namespace import export
+from .._core.engine.writes import set_state
 from ..framework.io import save
 from .communication.group import Group, _get_global_group
 from .communication.primitives import gathered_objects, reduced

@@ -8,9 +8,9 @@ import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core.errors import unsupported
-from .._core.namespace import export
-from .._core.ranks import connect_if_launched, failing_at_once
+from .._core.base.errors import unsupported
+from .._core.base.namespace import export
+from .._core.base.ranks import connect_if_launched, failing_at_once
 from .job import free_address, local_devices, rank_variables
 
 

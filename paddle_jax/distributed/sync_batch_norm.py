@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from .. import tensor as ops
-from .._core.state import tracking
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.engine.state import tracking
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from .communication.group import _get_global_group
 from .communication.primitives import reduced
 from .fleet.layers.mpu.mp_ops import _c_identity, _mp_allreduce

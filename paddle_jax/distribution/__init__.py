@@ -1,6 +1,6 @@
 """Probability distributions, their transforms and their divergences."""
 
-from .._core.namespace import export_submodules, inner_paths
+from .._core.base.namespace import export_submodules, inner_paths
 from . import constraint, variable
 from .base import *
 from .categorical import *

@@ -10,12 +10,12 @@ import jax.numpy as jnp
 import numpy as np
 
 from .. import tensor as ops
-from .._core.api import accepting
-from .._core.dtype import default_dtype
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import in_dynamic_mode, tracking
-from .._core.tensor import Tensor
+from .._core.authoring.api import accepting
+from .._core.base.dtype import default_dtype
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.state import in_dynamic_mode, tracking
+from .._core.engine.tensor import Tensor
 from ..autograd.backward_mode import grad
 from .constraint import Constraint
 

@@ -6,10 +6,10 @@ import math
 from typing import Any
 
 from .. import tensor as ops
-from .._core.args import Name
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from . import constraint
 from .base import Distribution, Shape, parameters, xlogy

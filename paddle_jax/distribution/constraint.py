@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
 
 
 class Constraint:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import tensor as ops
-from .._core.args import Name
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import Name
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from . import constraint
 from .base import Distribution, Shape, clip_probs, parameters
 

@@ -9,11 +9,11 @@ import jax.numpy as jnp
 import numpy as np
 
 from .. import tensor as ops
-from .._core.convert import as_tensor
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.convert import as_tensor
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor
 from . import constraint
 from .base import ExponentialFamily, Shape, parameters
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor
 from . import constraint
 from .base import Distribution, Shape, parameters
 from .gamma_family import Beta

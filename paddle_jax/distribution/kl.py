@@ -8,9 +8,9 @@ from typing import Any
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .base import Distribution, ExponentialFamily, sum_rightmost, xlogy
 from .categorical import Categorical

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from . import constraint, variable
 from .base import Distribution, Shape, sum_rightmost

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from .base import Distribution, Shape, sum_rightmost
 from .location_scale import Normal
 from .transform import ChainTransform, ExpTransform, IndependentTransform, Transform

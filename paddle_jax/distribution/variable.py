@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor
 from . import constraint as constraints
 
 

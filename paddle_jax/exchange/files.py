@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from .. import tensor as ops
-from .._core.errors import require, unsupported
-from .._core.files import replacing
-from .._core.spec import Spec, spec_of
-from .._core.state import running
-from .._core.tensor import Tensor
+from .._core.base.errors import require, unsupported
+from .._core.base.files import replacing
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.state import running
+from .._core.engine.tensor import Tensor
 from ..framework.tensor_records import read_record, write_record
 from ..static.input import check_input
 from . import pir, stablehlo

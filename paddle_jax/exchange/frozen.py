@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .._core.errors import invalid_argument
-from .._core.graph import Graph
-from .._core.tensor import Tensor
-from .._core.variable import GraphNode, Variable
+from .._core.base.errors import invalid_argument
+from .._core.engine.tensor import Tensor
+from .._core.graph.graph import Graph
+from .._core.graph.variable import GraphNode, Variable
 from ..framework.parameter import Parameter
 
 

@@ -6,10 +6,10 @@ import collections
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._core.errors import unsupported
-from .._core.spec import Spec
-from .._core.tensor import Tensor
-from .._core.writes import overwrite
+from .._core.base.errors import unsupported
+from .._core.base.spec import Spec
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import overwrite
 from ..operators.table import OPERATORS
 from ..static.nn.control_flow import cond, while_loop
 from .pir import Body, Operation

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core.dtype import INEXACT, as_dtype
-from .._core.errors import require
-from .._core.spec import Spec
+from .._core.base.dtype import INEXACT, as_dtype
+from .._core.base.errors import require
+from .._core.base.spec import Spec
 
 VERSION = 4
 _ELEMENTS = {

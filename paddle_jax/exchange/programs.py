@@ -8,13 +8,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._core.errors import require
-from .._core.files import replacing
-from .._core.op import on_device
-from .._core.spec import Spec, spec_of
-from .._core.state import running
-from .._core.tensor import Tensor, wrap
-from .._core.variable import Variable
+from .._core.base.errors import require
+from .._core.base.files import replacing
+from .._core.base.residence import on_device
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.state import running
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.variable import Variable
 from ..framework.parameter import Parameter
 from ..static.input import data
 from ..static.program import Program, default_main_program, program_guard

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import nn
-from .._core.errors import require, unsupported
-from .._core.state import running, tracking
-from .._core.tensor import Tensor
+from .._core.base.errors import require, unsupported
+from .._core.engine.state import running, tracking
+from .._core.engine.tensor import Tensor
 from ..jit.api import StaticFunction
 from ..jit.recording import Recording, flatten, unflatten
 from ..static.input import InputSpec

@@ -13,18 +13,18 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from .._core.block import fold_key
-from .._core.dispatch import apply
-from .._core.dtype import as_dtype
-from .._core.errors import unsupported
-from .._core.faults import Checked, collect_faults, forward_faults
-from .._core.generator import key_data, next_key
-from .._core.op import Op
-from .._core.place import for_any_platform
-from .._core.plan import Plan
-from .._core.spec import Spec, spec_of
-from .._core.tensor import Tensor
-from .._core.variable import Variable
+from .._core.base.dtype import as_dtype
+from .._core.base.errors import unsupported
+from .._core.base.faults import Checked, collect_faults, forward_faults
+from .._core.base.place import for_any_platform
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.dispatch import apply
+from .._core.engine.op import Op
+from .._core.engine.tensor import Tensor
+from .._core.graph.block import fold_key
+from .._core.graph.plan import Plan
+from .._core.graph.variable import Variable
+from .._core.random.generator import key_data, next_key
 from .frozen import Frozen
 
 FORMAT_VERSION = 1
@@ -46,7 +46,7 @@ def _function(frozen: Frozen, reports: list[Any]) -> Callable[..., Any]:
             {
                 node.op.name
                 for node in plan.nodes
-                if node.op.host or not all(each.known for each in node.op.late)
+                if node.op.traits.host or not all(each.known for each in node.op.late)
             }
         )
         raise unsupported(

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import nn
-from .._core.errors import require
-from .._core.op import on_device
-from .._core.state import in_dynamic_mode, running
-from .._core.tensor import Tensor, wrap
+from .._core.base.errors import require
+from .._core.base.residence import on_device
+from .._core.engine.state import in_dynamic_mode, running
+from .._core.engine.tensor import Tensor, wrap
 from ..framework.parameter import Parameter
 from ..jit.api import StaticFunction, not_to_static
 from ..static.input import InputSpec

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from .._core.graph import Graph
-from .._core.late import Late
-from .._core.op import as_tuple
-from .._core.spec import Spec, spec_of
-from .._core.state import running, tracking, without_autocast
-from .._core.tensor import Tensor, wrap
-from .._core.variable import GraphNode, Variable
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.late import Late
+from .._core.engine.op import as_tuple
+from .._core.engine.state import running, tracking, without_autocast
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.graph import Graph
+from .._core.graph.variable import GraphNode, Variable
 from ..operators.table import OPERATORS
 from .frozen import Frozen
 from .pir import Body, IntArray, Operation, Value

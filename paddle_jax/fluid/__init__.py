@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import base
-from .._core.namespace import inner_paths, lazy_attributes
+from .._core.base.namespace import inner_paths, lazy_attributes
 from . import layers
 
 for _name in ("core", "framework", "dygraph", "data_feeder", "executor", "backward", "unique_name"):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.namespace import lazy_attributes
-from .._core.tensor import Tensor
+from .._core.base.namespace import lazy_attributes
+from .._core.engine.tensor import Tensor
 from ..static import data as _data
 
 

@@ -1,6 +1,6 @@
 """Parameters, checkpoints and random state."""
 
-from .._core.namespace import lazy_attributes
+from .._core.base.namespace import lazy_attributes
 
 __getattr__ = lazy_attributes(
     __name__,

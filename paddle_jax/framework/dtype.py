@@ -1,7 +1,7 @@
 """The dtypes, under Paddle's inner path."""
 
-from .._core.dtype import DType as dtype
-from .._core.namespace import lazy_attributes
+from .._core.base.dtype import DType as dtype
+from .._core.base.namespace import lazy_attributes
 
 __all__ = ["dtype"]
 __getattr__ = lazy_attributes(

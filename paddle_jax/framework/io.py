@@ -16,12 +16,12 @@ import numpy as np
 import safetensors.numpy
 
 from .. import nn
-from .._core.dtype import bfloat16
-from .._core.errors import require
-from .._core.files import replacing
-from .._core.graph import Graph
-from .._core.op import resident
-from .._core.tensor import Tensor, wrap
+from .._core.base.dtype import bfloat16
+from .._core.base.errors import require
+from .._core.base.files import replacing
+from .._core.base.residence import resident
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.graph import Graph
 from .parameter import Parameter
 from .safe_pickle import PlainUnpickler, RefusedError
 from .tensor_records import read_record, write_record

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._core.errors import require
+from .._core.base.errors import require
 from ..regularizer import WeightDecayRegularizer
 
 

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core import names
-from .._core.args import Name, as_shape
-from .._core.dtype import DTypeLike, as_dtype, default_dtype
-from .._core.errors import precondition_not_met, require
-from .._core.spec import Spec, Symbol
-from .._core.state import in_dynamic_mode, tracking
-from .._core.tensor import Tensor, wrap
-from .._core.writes import new_state, set_state
+from .._core.authoring.args import Name, as_shape
+from .._core.authoring.persistent import new_state
+from .._core.base import names
+from .._core.base.dtype import DTypeLike, as_dtype, default_dtype
+from .._core.base.errors import precondition_not_met, require
+from .._core.base.spec import Spec, Symbol
+from .._core.engine.state import in_dynamic_mode, tracking
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import set_state
 from .param_attr import ParamAttr
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._core.errors import not_found, require
-from .._core.generator import Generator, GeneratorState, default_generator
-from .._core.place import PlaceLike, as_place, devices_of
-from .._core.state import state
+from .._core.base.errors import not_found, require
+from .._core.base.place import PlaceLike, as_place, devices_of
+from .._core.engine.state import state
+from .._core.random.generator import Generator, GeneratorState, default_generator
 
 
 def seed(seed: int) -> Generator:

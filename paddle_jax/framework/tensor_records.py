@@ -13,7 +13,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.dtype import as_dtype
+from .._core.base.dtype import as_dtype
 
 CODES = {
     "bool": 0,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._core.generator import default_generator
-from .._core.place import PlaceLike, as_place
+from .._core.base.place import PlaceLike, as_place
+from .._core.random.generator import default_generator
 
 
 class Generator:

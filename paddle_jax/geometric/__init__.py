@@ -1,6 +1,6 @@
 """Learning on graphs."""
 
-from .._core.namespace import export_submodules
+from .._core.base.namespace import export_submodules
 from .messages import *
 from .sampling import *
 

@@ -10,13 +10,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from .._core.api import api, declared
-from .._core.args import Name, as_int, one_of
-from .._core.dispatch import kernel
-from .._core.dtype import INEXACT
-from .._core.errors import require
-from .._core.faults import fault
-from .._core.tensor import Tensor
+from .._core.authoring.api import api, declared
+from .._core.authoring.args import Name, as_int, one_of
+from .._core.base.dtype import INEXACT
+from .._core.base.errors import require
+from .._core.base.faults import fault
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 
 _COMBINE = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
 

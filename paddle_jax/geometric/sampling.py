@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.api import api
-from .._core.args import Name
-from .._core.dispatch import host_kernel
-from .._core.errors import require
-from .._core.generator import next_key
-from .._core.spec import Spec
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.spec import Spec
+from .._core.engine.kernel import host_kernel
+from .._core.engine.tensor import Tensor
+from .._core.random.generator import next_key
 
 
 @host_kernel(lambda x, neighbors, count: (Spec((-1,), x.dtype),) * 3)

@@ -1,6 +1,6 @@
 """The high-level training loop."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from . import callbacks
 from .model import *
 from .model_summary import *

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._core.args import Name, one_of
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.ranks import world_rank
+from .._core.authoring.args import Name, one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.ranks import world_rank
 from ..optimizer import lr
 from ..utils.environment import try_import
 

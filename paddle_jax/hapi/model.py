@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 
 from .. import amp, jit
-from .._core.args import as_list, one_of, spread
-from .._core.convert import as_tensor
-from .._core.deferred import deferring
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.ranks import world_rank, world_size
-from .._core.state import in_dynamic_mode, tracking
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_list, one_of, spread
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.base.ranks import world_rank, world_size
+from .._core.deferred.recorder import deferring
+from .._core.engine.convert import as_tensor
+from .._core.engine.state import in_dynamic_mode, tracking
+from .._core.engine.tensor import Tensor
 from ..framework import io as files
 from ..io.dataloader.batch_sampler import DistributedBatchSampler
 from ..io.dataloader.dataset import Dataset, IterableDataset

@@ -12,12 +12,12 @@ import numpy as np
 
 from .. import nn
 from .. import tensor as ops
-from .._core.deferred import deferring
-from .._core.dtype import default_dtype
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import tracking
-from .._core.tensor import Tensor
+from .._core.base.dtype import default_dtype
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.deferred.recorder import deferring
+from .._core.engine.state import tracking
+from .._core.engine.tensor import Tensor
 from ..jit.recording import flatten
 from ..static.input import InputSpec
 

@@ -1,6 +1,6 @@
 """The experimental parts of Paddle that libraries use."""
 
-from .._core.namespace import inner_paths, lazy_attributes, refused
+from .._core.base.namespace import inner_paths, lazy_attributes, refused
 
 __getattr__ = lazy_attributes(
     __name__,

@@ -8,10 +8,10 @@ from typing import Any
 
 from .. import autograd as _autograd
 from .. import tensor as ops
-from .._core.args import as_list
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_list
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from ..base import core
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._core.args import Name
-from .._core.errors import require, unsupported
-from .._core.state import in_dynamic_mode
-from .._core.writes import set_state
+from .._core.authoring.args import Name
+from .._core.base.errors import require, unsupported
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.writes import set_state
 from ..optimizer import LBFGS, Optimizer
 
 __all__ = ["LBFGS", "LookAhead"]

@@ -1,6 +1,6 @@
 """Paddle code as JAX functions, and JAX code inside Paddle models. See docs/porting.md."""
 
-from .._core.namespace import lazy_attributes
+from .._core.base.namespace import lazy_attributes
 from .arrays import call_jax, from_jax, to_jax
 from .layers import functionalize, load_state
 from .optimizers import OptaxOptimizer, to_optax

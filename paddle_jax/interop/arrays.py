@@ -9,12 +9,13 @@ from typing import Any
 import jax
 import numpy as np
 
-from .._core.deferred import never_donate
-from .._core.dispatch import apply
-from .._core.dtype import BY_NUMPY
-from .._core.errors import require, users_line
-from .._core.op import Op, on_device
-from .._core.tensor import Tensor, constant
+from .._core.base.dtype import BY_NUMPY
+from .._core.base.errors import require, users_line
+from .._core.base.residence import on_device
+from .._core.deferred.recorder import never_donate
+from .._core.engine.dispatch import apply
+from .._core.engine.op import Op
+from .._core.engine.tensor import Tensor, constant
 
 
 def _array_of(leaf: Any) -> Any:

@@ -9,10 +9,10 @@ from typing import Any
 import jax
 
 from .. import nn
-from .._core.errors import require, users_line
-from .._core.op import on_device
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.base.errors import require, users_line
+from .._core.base.residence import on_device
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from ..jit.recording import Recording
 from .arrays import from_jax, to_jax
 from .pure import refuse_writes, run_pure

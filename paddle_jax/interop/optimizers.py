@@ -12,12 +12,12 @@ import numpy as np
 import optax
 
 from .. import tensor as ops
-from .._core.basics import widened
-from .._core.dtype import as_dtype
-from .._core.errors import require, unsupported
-from .._core.op import on_device
-from .._core.tensor import Tensor, wrap
-from .._core.writes import set_state
+from .._core.base.dtype import as_dtype
+from .._core.base.errors import require, unsupported
+from .._core.base.residence import on_device
+from .._core.engine.basics import widened
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import set_state
 from ..optimizer.lr import LRScheduler, ReduceOnPlateau
 from ..optimizer.optimizer import Optimizer, Pair
 from ..optimizer.update import updated

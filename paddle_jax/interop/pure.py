@@ -11,14 +11,14 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from .._core.errors import UnknownValueError, require, users_line
-from .._core.faults import collect_faults
-from .._core.generator import key_data
-from .._core.op import Op
-from .._core.plan import Plan
-from .._core.spec import spec_of
-from .._core.state import running, tracking
-from .._core.tensor import Tensor, wrap
+from .._core.base.errors import UnknownValueError, require, users_line
+from .._core.base.faults import collect_faults
+from .._core.base.spec import spec_of
+from .._core.engine.op import Op
+from .._core.engine.state import running, tracking
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.plan import Plan
+from .._core.random.generator import key_data
 from ..jit.recording import Recording
 from ..static.input import InputSpec
 
@@ -48,7 +48,7 @@ class _Pure(Recording):
         return super().next_key()
 
     def run(self, op: Op, values: list[Any]) -> Any:
-        if op.host or not all(each.known for each in op.late):
+        if op.traits.host or not all(each.known for each in op.late):
             raise UnknownValueError(f"{op.name} needs values")
         return super().run(op, values)
 

@@ -1,6 +1,6 @@
 """Datasets, samplers and the DataLoader."""
 
-from .._core.namespace import lazy_attributes
+from .._core.base.namespace import lazy_attributes
 from .dataloader.batch_sampler import BatchSampler, DistributedBatchSampler
 from .dataloader.dataset import (
     ChainDataset,

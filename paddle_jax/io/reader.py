@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor
 from .dataloader.batch_sampler import BatchSampler
 from .dataloader.dataloader_iter import Workers, _DataLoaderIterBase
 from .dataloader.dataset import IterableDataset

@@ -1,6 +1,6 @@
 """Compiling eager code, and saving and loading compiled models."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .api import *
 
 __getattr__ = lazy_attributes(
@@ -8,8 +8,8 @@ __getattr__ = lazy_attributes(
     {
         "..exchange.saving": "save",
         "..exchange.translated_layer": "TranslatedLayer load",
-        ".._core.deferred": "fuse",
-        ".._core.compilations": "report",
+        ".._core.deferred.recorder": "fuse",
+        ".._core.base.compilations": "report",
     },
 )
 

@@ -16,14 +16,14 @@ from typing import Any
 import numpy as np
 
 from .. import nn
-from .._core.compilations import WARN_AFTER, running_line, tallies, warn_once
-from .._core.convert import from_host
-from .._core.deferred import deferring
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.spec import Spec, spec_of
-from .._core.state import in_dynamic_mode, running, state
-from .._core.tensor import Tensor
+from .._core.base.compilations import WARN_AFTER, running_line, tallies, warn_once
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.base.spec import Spec, spec_of
+from .._core.deferred.recorder import deferring
+from .._core.engine.convert import from_host
+from .._core.engine.state import in_dynamic_mode, running, state
+from .._core.engine.tensor import Tensor
 from ..static.input import InputSpec, data
 from ..static.program import Program, program_guard
 from .conversion.functions import converted, converted_syntax, ignored_packages

@@ -9,14 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._core.block import Block
-from .._core.errors import UnknownValueError, users_line
-from .._core.plan import Plan
-from .._core.size import Size
-from .._core.spec import Spec, spec_of
-from .._core.state import without_autocast
-from .._core.tensor import Tensor, wrap
-from .._core.writes import overwrite, set_state
+from .._core.base.errors import UnknownValueError, users_line
+from .._core.base.size import Size
+from .._core.base.spec import Spec, spec_of
+from .._core.engine.state import without_autocast
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import overwrite, set_state
+from .._core.graph.block import Block
+from .._core.graph.plan import Plan
 from ..static.input import InputSpec
 from .conversion.functions import converted
 

@@ -1,6 +1,6 @@
 """Metrics that accumulate over batches."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .metrics import *
 
 export_submodules(__name__)

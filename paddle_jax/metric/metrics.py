@@ -12,12 +12,12 @@ import numpy as np
 from jax import Array, lax
 
 from .. import tensor as ops
-from .._core.args import Name, as_int, one_of
-from .._core.dispatch import kernel
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import Name, as_int, one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 
 
 def _host(value: Any, argument: str) -> np.ndarray[Any, Any]:

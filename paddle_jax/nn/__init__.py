@@ -1,6 +1,6 @@
 """Layers and their functions."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from ..framework.parameter import Parameter
 from .clip import *
 from .decode import *

@@ -9,12 +9,12 @@ import jax.numpy as jnp
 from jax import Array
 
 from .. import tensor as ops
-from .._core.args import Name
-from .._core.basics import widened
-from .._core.dispatch import kernel
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.basics import widened
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 
 Pairs = Sequence[tuple[Any, Any]]
 

@@ -11,12 +11,12 @@ import jax
 import numpy as np
 
 from .. import tensor as ops
-from .._core.convert import from_host
-from .._core.dtype import float32
-from .._core.errors import require, unimplemented
-from .._core.namespace import export
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor
+from .._core.base.dtype import float32
+from .._core.base.errors import require, unimplemented
+from .._core.base.namespace import export
+from .._core.engine.convert import from_host
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor
 from . import functional as F
 from .layer.rnn import select_rows
 

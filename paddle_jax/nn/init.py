@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor
 from . import initializer as init
 from .initializer import calculate_gain
 from .initializer.initializer import Initializer, fans

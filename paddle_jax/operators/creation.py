@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.args import as_int
-from .._core.dtype import as_dtype
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_int
+from .._core.base.dtype import as_dtype
+from .._core.engine.tensor import Tensor
 from .table import OPERATORS, op, public, register
 
 public(ops, "bernoulli poisson multinomial: * X; binomial standard_gamma")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.errors import unsupported
-from .._core.tensor import Tensor
+from .._core.base.errors import unsupported
+from .._core.engine.tensor import Tensor
 from ..vision import ops as vision
 from ..vision.ops.suppression import multiclass_nms
 from .table import op

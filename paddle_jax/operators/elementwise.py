@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.args import as_number
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_number
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .table import op, public, register
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import tensor as ops
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .table import op, public
 

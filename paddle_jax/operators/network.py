@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.args import as_float, as_int, as_ints, as_number
-from .._core.block import fold_key
-from .._core.convert import from_host
-from .._core.errors import unsupported
-from .._core.generator import key_data, next_key
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_float, as_int, as_ints, as_number
+from .._core.base.errors import unsupported
+from .._core.engine.convert import from_host
+from .._core.engine.tensor import Tensor
+from .._core.graph.block import fold_key
+from .._core.random.generator import key_data, next_key
 from ..nn import functional as F
 from ..nn.functional.dropout import dropout_kernel
 from ..nn.functional.recurrence import scan_kernel

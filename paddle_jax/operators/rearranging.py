@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from ..tensor.array import TensorArray
 from .table import op, public, register

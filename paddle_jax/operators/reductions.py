@@ -9,8 +9,8 @@ import jax.numpy as jnp
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.args import as_int
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_int
+from .._core.engine.tensor import Tensor
 from .table import op, public, register
 
 public(

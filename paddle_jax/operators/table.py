@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._core.errors import require, unsupported
+from .._core.base.errors import require, unsupported
 from ..framework.tensor_records import CODES
 
 HINTS = re.compile(

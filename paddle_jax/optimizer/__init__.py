@@ -1,6 +1,6 @@
 """Optimizers and learning-rate schedules."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .adaptive import *
 from .descent import *
 from .lbfgs import *

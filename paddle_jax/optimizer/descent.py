@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._core.args import Name
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 from . import rules
 from .optimizer import Clip, Decay, Optimizer, Parameters, Rate
 from .slots import Slot

@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from .. import tensor as ops
-from .._core.args import Name
-from .._core.deferred import deferring
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import tracking
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.deferred.recorder import deferring
+from .._core.engine.state import tracking
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from .line_search import Trial, strong_wolfe
 from .optimizer import Clip, Decay, Optimizer, Parameters
 

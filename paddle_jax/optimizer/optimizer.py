@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from .._core.args import Name
-from .._core.convert import as_tensor
-from .._core.deferred import deferring
-from .._core.dispatch import host_kernel
-from .._core.dtype import float32
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.spec import Spec
-from .._core.state import in_dynamic_mode, state, tracking, without_autocast
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import Name
+from .._core.base.dtype import float32
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.spec import Spec
+from .._core.deferred.recorder import deferring
+from .._core.engine.convert import as_tensor
+from .._core.engine.kernel import host_kernel
+from .._core.engine.state import in_dynamic_mode, state, tracking, without_autocast
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from ..nn.clip import ClipGradBase
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
 from .lr import LRScheduler

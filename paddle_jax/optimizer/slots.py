@@ -10,13 +10,14 @@ import jax
 import numpy as np
 
 from .. import tensor as ops
-from .._core import names
-from .._core.convert import as_tensor
-from .._core.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
-from .._core.errors import require
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor, wrap
-from .._core.writes import new_state, set_state
+from .._core.authoring.persistent import new_state
+from .._core.base import names
+from .._core.base.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
+from .._core.base.errors import require
+from .._core.engine.convert import as_tensor
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import set_state
 
 
 class Slot(NamedTuple):

@@ -11,9 +11,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from .._core.basics import widened
-from .._core.dispatch import kernel
-from .._core.op import Op
+from .._core.engine.basics import widened
+from .._core.engine.kernel import kernel
 
 
 class Setting(NamedTuple):
@@ -51,12 +50,7 @@ def _by_parameter(positions: Sequence[int], settings: Sequence[Setting]) -> list
     return [[next(given) for _ in range(1 + each.has_master + each.slots)] for each in settings]
 
 
-def _skippable(**attrs: Any) -> Op:
-    return _update_unless.bind(attrs)
-
-
-@kernel(differentiable=False, skippable=_skippable)
-def update_parameters(
+def _update_parameters(
     rate: Any,
     *arrays: Array,
     rule: Callable[..., Any],
@@ -78,7 +72,7 @@ def update_parameters(
     return new
 
 
-@kernel(name="update_parameters", differentiable=False)
+@kernel(name="update_parameters_unless", differentiable=False)
 def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list[Array]:
     """A loop that runs once or not at all: unlike a select or a branch, it copies nothing.
 
@@ -95,10 +89,13 @@ def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list
                 flat[at] = _flattened(old[at], shape)
 
     def update(carried: tuple[Array, list[Array]]) -> tuple[Array, list[Array]]:
-        return jnp.array(True), update_parameters.function(rate, *gradients, *carried[1], **attrs)
+        return jnp.array(True), _update_parameters(rate, *gradients, *carried[1], **attrs)
 
     _, new = lax.while_loop(lambda carried: ~carried[0], update, (skip, flat))
     return [each.reshape(like.shape) for each, like in zip(new, old, strict=True)]
+
+
+update_parameters = kernel(_update_parameters, differentiable=False, skippable=_update_unless)
 
 
 def _flattened(x: Array, shape: tuple[int, ...]) -> Array:

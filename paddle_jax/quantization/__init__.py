@@ -1,6 +1,6 @@
 """Simulated quantization: while training (QAT), or from observed data (PTQ)."""
 
-from .._core.namespace import export_submodules
+from .._core.base.namespace import export_submodules
 from . import observers, quanters
 from .base import *
 from .config import *

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import nn
-from .._core.namespace import export
-from .._core.tensor import Tensor
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
 
 
 @export

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from .. import nn
-from .._core.args import as_list
-from .._core.namespace import export
+from .._core.authoring.args import as_list
+from .._core.base.namespace import export
 from .layers import QuantedConv2D, QuantedLinear
 
 

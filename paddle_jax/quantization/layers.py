@@ -6,8 +6,8 @@ from typing import Any
 
 from .. import nn
 from .. import tensor as ops
-from .._core.errors import unsupported
-from .._core.tensor import Tensor
+from .._core.base.errors import unsupported
+from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .base import levels
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import nn
 from .. import tensor as ops
-from .._core.tensor import Tensor
+from .._core.engine.tensor import Tensor
 from .base import BaseObserver, quanter
 
 

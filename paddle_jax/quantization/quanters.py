@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from .. import nn
-from .._core.args import Name
-from .._core.state import tracking
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import Name
+from .._core.engine.state import tracking
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from ..framework.param_attr import ParamAttr
 from ..nn import initializer as init
 from .base import BaseQuanter, levels, quanter

@@ -6,8 +6,8 @@ import copy
 from typing import Any
 
 from .. import nn
-from .._core.errors import require
-from .._core.namespace import export
+from .._core.base.errors import require
+from .._core.base.namespace import export
 from .base import BaseQuanter, levels
 from .config import QuantConfig
 from .layers import LinearQuanterDequanter, ObserveWrapper

@@ -1,6 +1,6 @@
 """Sparse tensors, in COO and CSR form. Memory goes with the number of stored elements."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .binary import *
 from .creation import *
 from .products import *

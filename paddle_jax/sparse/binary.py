@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import tensor as ops
-from .._core.api import api
-from .._core.args import Name
-from .._core.errors import require, unimplemented
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import Name
+from .._core.base.errors import require, unimplemented
+from .._core.engine.tensor import Tensor
 from .tensor import SparseTensor, coordinates_of, flat_positions, sparse_operand, values_at
 
 

@@ -12,13 +12,13 @@ import numpy as np
 from jax import Array
 
 from .. import tensor as ops
-from .._core.api import api
-from .._core.dispatch import kernel
-from .._core.dtype import DTypeLike
-from .._core.errors import require
-from .._core.faults import fault
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.base.dtype import DTypeLike
+from .._core.base.errors import require
+from .._core.base.faults import fault
+from .._core.engine.kernel import kernel
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor
 from .tensor import SparseTensor
 
 

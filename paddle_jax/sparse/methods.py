@@ -5,9 +5,9 @@ from __future__ import annotations
 import jax.numpy as jnp
 from jax import Array
 
-from .._core.dispatch import kernel
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 from .structure import coalesce
 from .tensor import SparseTensor, coalesced, sparse_operand, values_at
 

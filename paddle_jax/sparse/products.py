@@ -10,12 +10,12 @@ from jax import Array
 
 from .. import linalg
 from .. import tensor as ops
-from .._core.api import api
-from .._core.args import Name
-from .._core.dispatch import host_kernel, kernel
-from .._core.errors import require
-from .._core.spec import Spec
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import Name
+from .._core.base.errors import require
+from .._core.base.spec import Spec
+from .._core.engine.kernel import host_kernel, kernel
+from .._core.engine.tensor import Tensor
 from .structure import transpose
 from .tensor import SparseTensor, coalesced, flat_positions, merged, sparse_operand, values_at
 

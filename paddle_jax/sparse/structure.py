@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.api import api
-from .._core.args import Name, as_ints
-from .._core.dtype import DTypeLike
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import Name, as_ints
+from .._core.base.dtype import DTypeLike
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor
 from .tensor import SparseTensor, coalesced, coordinates_of, flat_positions, merged, sparse_operand
 
 

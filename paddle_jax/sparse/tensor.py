@@ -12,11 +12,11 @@ import numpy as np
 from jax import Array
 
 from .. import tensor as ops
-from .._core.dispatch import kernel
-from .._core.dtype import DTypeLike
-from .._core.errors import require, unimplemented
-from .._core.spec import Spec, Symbol
-from .._core.tensor import Tensor
+from .._core.base.dtype import DTypeLike
+from .._core.base.errors import require, unimplemented
+from .._core.base.spec import Spec, Symbol
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 
 
 class _NotDense(Symbol):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .. import tensor as ops
-from .._core.api import api, declared
-from .._core.args import Name
-from .._core.dtype import DTypeLike
-from .._core.tensor import Tensor
+from .._core.authoring.api import api, declared
+from .._core.authoring.args import Name
+from .._core.base.dtype import DTypeLike
+from .._core.engine.tensor import Tensor
 from .tensor import SparseTensor, coalesced, sparse_operand
 
 

@@ -1,7 +1,7 @@
 """Static graphs: Programs and their Executor."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes
-from .._core.tensor import Tensor as Variable
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.engine.tensor import Tensor as Variable
 from ..framework.parameter import create_parameter
 from .averaging import *
 from .backward import *

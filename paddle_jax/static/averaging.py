@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import tensor as ops
-from .._core import names
-from .._core.args import Name
-from .._core.namespace import export
-from .._core.state import running, tracking
-from .._core.tensor import Tensor, wrap
-from .._core.writes import set_state
+from .._core.authoring.args import Name
+from .._core.base import names
+from .._core.base.namespace import export
+from .._core.engine.state import running, tracking
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import set_state
 from .input import create_global_var
 from .program import building_update, default_main_program
 from .scope import global_scope

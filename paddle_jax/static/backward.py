@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._core.args import as_list
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.tape import run_backward
-from .._core.tensor import Tensor
+from .._core.authoring.args import as_list
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.engine.tape import run_backward
+from .._core.engine.tensor import Tensor
 from .program import Program, building_update, default_main_program
 
 

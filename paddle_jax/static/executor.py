@@ -8,16 +8,16 @@ from typing import Any
 import jax
 import numpy as np
 
-from .._core.dtype import bfloat16
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.op import on_device
-from .._core.place import PlaceLike, as_place, current_place
-from .._core.plan import Plan
-from .._core.spec import Spec
-from .._core.state import running
-from .._core.tensor import Tensor, wrap
-from .._core.variable import Variable
+from .._core.base.dtype import bfloat16
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.place import PlaceLike, as_place, current_place
+from .._core.base.residence import on_device
+from .._core.base.spec import Spec
+from .._core.engine.state import running
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.plan import Plan
+from .._core.graph.variable import Variable
 from ..tensor.array import TensorArray
 from .input import check_input
 from .program import Program, default_main_program

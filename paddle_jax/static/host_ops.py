@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from .._core.args import as_list, check_tensor, one_of
-from .._core.block import Block
-from .._core.dispatch import apply
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.op import Op
-from .._core.spec import spec_of
-from .._core.state import state
-from .._core.tensor import Tensor
-from .._core.variable import Variable
+from .._core.authoring.args import as_list, check_tensor, one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.spec import spec_of
+from .._core.engine.dispatch import apply
+from .._core.engine.op import Op
+from .._core.engine.state import state
+from .._core.engine.tensor import Tensor
+from .._core.graph.block import Block
+from .._core.graph.variable import Variable
 from ..autograd.py_layer import PyLayer
 
 

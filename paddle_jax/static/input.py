@@ -8,15 +8,15 @@ from typing import Any, Self
 import numpy as np
 
 from .. import tensor as ops
-from .._core import names
-from .._core.args import Name, spread
-from .._core.dtype import DTypeLike, as_dtype
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.spec import Spec
-from .._core.state import in_dynamic_mode
-from .._core.tensor import Tensor, wrap
-from .._core.writes import new_state
+from .._core.authoring.args import Name, spread
+from .._core.authoring.persistent import new_state
+from .._core.base import names
+from .._core.base.dtype import DTypeLike, as_dtype
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.spec import Spec
+from .._core.engine.state import in_dynamic_mode
+from .._core.engine.tensor import Tensor, wrap
 from .program import default_main_program
 
 

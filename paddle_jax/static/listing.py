@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._core.errors import require
-from .._core.tensor import Tensor, wrap
-from .._core.variable import GraphNode, Variable
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.variable import GraphNode, Variable
 
 
 class Operation:

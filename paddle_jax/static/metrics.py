@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from .. import tensor as ops
-from .._core.args import one_of
-from .._core.namespace import export
-from .._core.tensor import Tensor
-from .._core.writes import set_state
+from .._core.authoring.args import one_of
+from .._core.base.namespace import export
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
 from ..metric import accuracy
 from .input import create_global_var
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .._core.place import PlaceLike, set_current_place
-from .._core.state import state
+from .._core.base.place import PlaceLike, set_current_place
+from .._core.engine.state import state
 from .program import Program, default_main_program
 
 

@@ -10,17 +10,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._core.args import one_of
-from .._core.convert import host_array
-from .._core.errors import require
-from .._core.generator import default_generator
-from .._core.graph import Graph
-from .._core.namespace import export
-from .._core.op import Op, on_device
-from .._core.spec import spec_of
-from .._core.state import running, state
-from .._core.tensor import Tensor, wrap
-from .._core.variable import GraphNode, Variable
+from .._core.authoring.args import one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.residence import on_device
+from .._core.base.spec import spec_of
+from .._core.engine.convert import host_array
+from .._core.engine.op import Op
+from .._core.engine.state import running, state
+from .._core.engine.tensor import Tensor, wrap
+from .._core.graph.graph import Graph
+from .._core.graph.variable import GraphNode, Variable
+from .._core.random.generator import default_generator
 from ..framework.parameter import Parameter
 from .listing import ProgramBlock, listing
 from .scope import Scope, global_scope
@@ -199,9 +200,9 @@ class Program(Graph):
 
 
 def _for_test(node: GraphNode) -> GraphNode:
-    if node.op.for_test is None:
+    if node.op.traits.for_test is None:
         return node
-    twin = GraphNode(node.op.for_test(**node.op.attrs), node.inputs, node.outputs)
+    twin = GraphNode(node.op.traits.for_test.bind(node.op.attrs), node.inputs, node.outputs)
     twin.live = node.live
     return twin
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from .._core.convert import host_array
-from .._core.dtype import BY_NUMPY, DType
-from .._core.errors import precondition_not_met, require
-from .._core.namespace import export
-from .._core.op import resident
-from .._core.state import running
-from .._core.tensor import Tensor, wrap
-from .._core.variable import Variable
-from .._core.writes import store
+from .._core.base.dtype import BY_NUMPY, DType
+from .._core.base.errors import precondition_not_met, require
+from .._core.base.namespace import export
+from .._core.base.residence import resident
+from .._core.engine.convert import host_array
+from .._core.engine.state import running
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import store
+from .._core.graph.variable import Variable
 
 
 class DenseTensor:

@@ -8,11 +8,11 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._core.args import Name, one_of
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.place import CPUPlace, CUDAPlace, Place
-from .._core.state import in_dynamic_mode
+from .._core.authoring.args import Name, one_of
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.base.place import CPUPlace, CUDAPlace, Place
+from .._core.engine.state import in_dynamic_mode
 from ..device.selection import device_count
 from ..framework.param_attr import ParamAttr
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import running
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.state import running
+from .._core.engine.tensor import Tensor
 from ..framework import io as files
 from .program import Program
 

@@ -1,6 +1,6 @@
 """The tensor library, by family."""
 
-from .._core.namespace import export_submodules, inner_paths, lazy_attributes, make_callable
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes, make_callable
 from .array import *
 from .assignment import *
 from .attribute import *

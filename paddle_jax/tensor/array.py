@@ -9,19 +9,19 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .._core.api import api
-from .._core.args import IntLike, as_int, as_number
-from .._core.basics import filled_like
-from .._core.control import shaped_like
-from .._core.convert import from_host
-from .._core.dispatch import host_kernel, kernel
-from .._core.dtype import DTypeLike, as_dtype
-from .._core.errors import require
-from .._core.spec import Spec
-from .._core.state import in_dynamic_mode, running, state
-from .._core.tensor import Tensor
-from .._core.variable import Variable
-from .._core.writes import overwrite, snapshot
+from .._core.authoring.api import api
+from .._core.authoring.args import IntLike, as_int, as_number, axis_index
+from .._core.base.dtype import DTypeLike, as_dtype
+from .._core.base.errors import require
+from .._core.base.spec import Spec
+from .._core.engine.basics import filled_like
+from .._core.engine.convert import from_host
+from .._core.engine.kernel import host_kernel, kernel
+from .._core.engine.state import in_dynamic_mode, running, state
+from .._core.engine.tensor import Tensor
+from .._core.engine.writes import overwrite, snapshot
+from .._core.graph.control import shaped_like
+from .._core.graph.variable import Variable
 
 
 def _rows_after_write(rows: Spec, x: Spec, index: Spec) -> Spec:
@@ -42,7 +42,9 @@ def _write_row(rows: Array, x: Array, index: Any) -> Array:
     return jnp.concatenate([rows, padding]).at[position].set(x)
 
 
-_stack = kernel(lambda *rows: jnp.stack(rows), name="stack")
+@kernel(name="stack", on_sizes="moves_all")
+def stack_kernel(*parts: Array, axis: int) -> Array:
+    return jnp.stack(parts, axis_index(axis, parts[0].ndim + 1))
 
 
 _length = kernel(
@@ -73,7 +75,7 @@ class TensorArray(list[Any]):
             with running(self._home):
                 empty = np.zeros([0, *(max(size, 0) for size in x.shape)], x.dtype.np)
                 self.rows = shaped_like(
-                    _stack(*self) if self else from_host(empty, x.dtype),
+                    stack_kernel(*self, axis=0) if self else from_host(empty, x.dtype),
                     Variable(Spec((-1, *x.shape), x.dtype.np)),
                 )
             self.clear()
@@ -113,7 +115,7 @@ def array_read(array: Sequence[Tensor], i: IntLike) -> Tensor:
     position, rows = _known(i), _rows(array)
     if rows is None and position is not None:
         return array[position]
-    return (_stack(*array) if rows is None else rows)[as_number(i)]
+    return (stack_kernel(*array, axis=0) if rows is None else rows)[as_number(i)]
 
 
 @api

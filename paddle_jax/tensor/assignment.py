@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from .._core.api import add_method, method
-from .._core.basics import moved
-from .._core.convert import as_tensor, from_host
-from .._core.errors import precondition_not_met, require
-from .._core.place import PlaceLike, as_place
-from .._core.spec import Symbol
-from .._core.state import in_dynamic_mode, state
-from .._core.tensor import Tensor
-from .._core.variable import Variable
-from .._core.views import detach, share
-from .._core.writes import overwrite, set_state, snapshot
+from .._core.authoring.api import add_method, method
+from .._core.base.errors import precondition_not_met, require
+from .._core.base.place import PlaceLike, as_place
+from .._core.base.spec import Symbol
+from .._core.engine.basics import moved
+from .._core.engine.convert import as_tensor, from_host
+from .._core.engine.state import in_dynamic_mode, state
+from .._core.engine.tensor import Tensor
+from .._core.engine.views import detach, share
+from .._core.engine.writes import overwrite, set_state, snapshot
+from .._core.graph.variable import Variable
 
 __all__: list[str] = []
 

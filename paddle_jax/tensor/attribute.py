@@ -10,14 +10,14 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from .._core.api import api
-from .._core.args import Name
-from .._core.convert import from_host
-from .._core.dispatch import kernel
-from .._core.dtype import DType, DTypeLike, as_dtype, int32, real_of, uint16
-from .._core.errors import require
-from .._core.namespace import lazy_attributes
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import Name
+from .._core.base.dtype import DType, DTypeLike, as_dtype, int32, real_of, uint16
+from .._core.base.errors import require
+from .._core.base.namespace import lazy_attributes
+from .._core.engine.convert import from_host
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 from .math.elementwise import unary
 
 

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .._core.api import add_method, method
-from .._core.args import one_of
-from .._core.basics import cast_to, moved
-from .._core.dtype import (
+from .._core.authoring.api import add_method, method
+from .._core.authoring.args import one_of
+from .._core.base.dtype import (
     DType,
     as_dtype,
     bfloat16,
@@ -27,9 +26,10 @@ from .._core.dtype import (
     int64,
     uint8,
 )
-from .._core.errors import require
-from .._core.place import CUDAPlace, Place, as_place, current_place, set_current_place
-from .._core.tensor import Tensor
+from .._core.base.errors import require
+from .._core.base.place import CUDAPlace, Place, as_place, current_place, set_current_place
+from .._core.engine.basics import cast_to, moved
+from .._core.engine.tensor import Tensor
 
 __all__: list[str] = []
 

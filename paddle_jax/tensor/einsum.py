@@ -5,15 +5,15 @@ from __future__ import annotations
 import jax.numpy as jnp
 from jax import Array
 
-from .._core.api import api
-from .._core.args import tensors_of
-from .._core.dispatch import kernel
-from .._core.errors import require
-from .._core.tensor import Tensor
+from .._core.authoring.api import api
+from .._core.authoring.args import tensors_of
+from .._core.base.errors import require
+from .._core.engine.kernel import kernel
+from .._core.engine.tensor import Tensor
 from .linalg.products import check_factors
 
 
-@kernel(saves="inputs")
+@kernel(saves="inputs", autocast="low")
 def _einsum(*operands: Array, equation: str) -> Array:
     return jnp.einsum(equation, *operands)
 

@@ -15,19 +15,19 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from .._core.api import method
-from .._core.args import as_int
-from .._core.basics import cast_to
-from .._core.convert import from_host
-from .._core.deferred import deferring
-from .._core.dispatch import host_kernel, kernel
-from .._core.dtype import int64
-from .._core.errors import invalid_argument, out_of_range, require
-from .._core.faults import fault
-from .._core.spec import Spec
-from .._core.tensor import Tensor
-from .._core.views import View, share, view_kernel
-from .._core.writes import check_writable, overwrite
+from .._core.authoring.api import method
+from .._core.authoring.args import as_int
+from .._core.base.dtype import int64
+from .._core.base.errors import invalid_argument, out_of_range, require
+from .._core.base.faults import fault
+from .._core.base.spec import Spec
+from .._core.deferred.recorder import deferring
+from .._core.engine.basics import cast_to
+from .._core.engine.convert import from_host
+from .._core.engine.kernel import host_kernel, kernel
+from .._core.engine.tensor import Tensor
+from .._core.engine.views import View, share, view_kernel
+from .._core.engine.writes import check_writable, overwrite
 from .creation import to_tensor
 
 __all__: list[str] = []
@@ -184,12 +184,14 @@ def _write_view(x: Array, new: Array, *starts: Any, entries: tuple[Entry, ...]) 
     return lax.dynamic_update_slice(x, block, corner, allow_negative_indices=False)
 
 
-@view_kernel(lambda array, entries: array[_static_index(entries)], _write_view)
+@view_kernel(
+    lambda array, entries: array[_static_index(entries)], _write_view, on_sizes="moves_first"
+)
 def _slice(x: Array, *starts: Any, entries: tuple[Entry, ...]) -> Array:
     return _window(x, starts, entries)[0][_static_index(entries)]
 
 
-@host_kernel(lambda mask: (Spec((-1,), int64.np),) * mask.ndim, name="nonzero")
+@host_kernel(lambda mask: (Spec((-1,), int64.np),) * mask.ndim)
 def true_positions(mask: np.ndarray[Any, Any]) -> tuple[np.ndarray[Any, Any], ...]:
     return np.nonzero(mask)
 

@@ -14,18 +14,18 @@ import jax
 import numpy as np
 from jax import Array
 
-from .._core import names
-from .._core.api import add_method, api, method
-from .._core.args import axis_index
-from .._core.convert import from_host
-from .._core.deferred import never_donate
-from .._core.dispatch import apply
-from .._core.dtype import VarType, float32
-from .._core.errors import UnknownValueError, require
-from .._core.op import on_device, resident
-from .._core.tensor import Tensor, wrap
-from .._core.variable import Variable
-from .._core.views import is_contiguous, layout_of, share, view_steps
+from .._core.authoring.api import add_method, api, method
+from .._core.authoring.args import axis_index
+from .._core.base import names
+from .._core.base.dtype import VarType, float32
+from .._core.base.errors import UnknownValueError, require
+from .._core.base.residence import on_device, resident
+from .._core.deferred.recorder import never_donate
+from .._core.engine.convert import from_host
+from .._core.engine.dispatch import apply
+from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.views import is_contiguous, layout_of, share, view_steps
+from .._core.graph.variable import Variable
 from .creation.from_data import to_tensor
 
 __all__: list[str] = []

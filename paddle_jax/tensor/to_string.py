@@ -7,11 +7,11 @@ from typing import Any
 import jax
 import numpy as np
 
-from .._core.api import api, method
-from .._core.dtype import INEXACT
-from .._core.errors import require
-from .._core.tensor import Tensor
-from .._core.variable import Variable
+from .._core.authoring.api import api, method
+from .._core.base.dtype import INEXACT
+from .._core.base.errors import require
+from .._core.engine.tensor import Tensor
+from .._core.graph.variable import Variable
 
 _options: dict[str, Any] = {
     "precision": 8,

@@ -9,9 +9,9 @@ from typing import Any
 
 import pytest
 
-from .._core.dtype import default_dtype, set_default_dtype
-from .._core.place import current_place, set_current_place
-from .._core.state import in_dynamic_mode, state
+from .._core.base.dtype import default_dtype, set_default_dtype
+from .._core.base.place import current_place, set_current_place
+from .._core.engine.state import in_dynamic_mode, state
 from ..cli import alias
 from ..cli.main import choose_device
 

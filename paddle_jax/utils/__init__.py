@@ -1,6 +1,6 @@
 """Helpers around Paddle's API."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .environment import *
 from .layers_utils import *
 

@@ -9,11 +9,11 @@ import jax.numpy as jnp
 import numpy as np
 
 from .. import tensor as ops
-from .._core.basics import moved
-from .._core.errors import require, unsupported
-from .._core.namespace import export
-from .._core.place import PlaceLike
-from .._core.tensor import Tensor, constant
+from .._core.base.errors import require, unsupported
+from .._core.base.namespace import export
+from .._core.base.place import PlaceLike
+from .._core.engine.basics import moved
+from .._core.engine.tensor import Tensor, constant
 
 
 class _Capsule:

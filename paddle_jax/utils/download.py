@@ -15,9 +15,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from .._core.errors import require
-from .._core.files import replacing
-from .._core.namespace import export
+from .._core.base.errors import require
+from .._core.base.files import replacing
+from .._core.base.namespace import export
 
 WEIGHTS_HOME = os.path.expanduser("~/.cache/paddle/hapi/weights")
 DATA_HOME = os.path.expanduser("~/.cache/paddle/dataset")

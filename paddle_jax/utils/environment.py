@@ -15,9 +15,9 @@ import numpy as np
 
 from .. import tensor as ops
 from .. import version
-from .._core.errors import require
-from .._core.namespace import export
-from .._core.state import running, tracking
+from .._core.base.errors import require
+from .._core.base.namespace import export
+from .._core.engine.state import running, tracking
 
 
 @export

@@ -7,9 +7,9 @@ from typing import Any
 
 import jax
 
-from .._core.args import spread
-from .._core.errors import require
-from .._core.namespace import export
+from .._core.authoring.args import spread
+from .._core.base.errors import require
+from .._core.base.namespace import export
 
 
 @export

@@ -1,5 +1,5 @@
 """Generated names."""
 
-from .._core.names import UniqueNameGenerator, generate, guard, switch
+from .._core.base.names import UniqueNameGenerator, generate, guard, switch
 
 __all__ = ["UniqueNameGenerator", "generate", "guard", "switch"]

@@ -1,6 +1,6 @@
 """Models, transforms, operators and datasets for images."""
 
-from .._core.namespace import export_submodules, lazy_attributes
+from .._core.base.namespace import export_submodules, lazy_attributes
 from .image import *
 
 __getattr__ = lazy_attributes(

@@ -7,8 +7,8 @@ from typing import Any
 
 from PIL import Image
 
-from .._core.args import one_of
-from .._core.namespace import export
+from .._core.authoring.args import one_of
+from .._core.base.namespace import export
 from ..utils.environment import try_import
 
 _settings = types.SimpleNamespace(backend="pil")

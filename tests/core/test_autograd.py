@@ -99,7 +99,7 @@ def test_recompute_frees_the_activations():
 
 
 def test_recompute_lowers_the_memory_of_a_compiled_step(monkeypatch):
-    from paddle_jax._core.op import Op
+    from paddle_jax._core.engine.op import Op
     from paddle_jax.distributed.fleet.utils import recompute
 
     launch, needed = Op.launch, []
@@ -107,7 +107,7 @@ def test_recompute_lowers_the_memory_of_a_compiled_step(monkeypatch):
     def measuring(op, values):
         if op.name == "deferred":
             with jax.enable_x64(True):
-                compiled = op.compiled.lower(*values).compile()
+                compiled = op.launcher.compiled.lower(*values).compile()
             needed.append(compiled.memory_analysis().temp_size_in_bytes)
         return launch(op, values)
 

@@ -14,7 +14,8 @@ from jax import lax
 
 import paddle_jax as paddle
 from paddle_jax import nn
-from paddle_jax._core import deferred, numpy_backend, tiering
+from paddle_jax._core.backends import numpy_backend, tiering
+from paddle_jax._core.deferred import recorder as deferred
 from paddle_jax.nn import functional as F
 
 
@@ -102,7 +103,9 @@ def test_graphs_that_never_repeat_warn_once_and_stop_compiling():
 
 
 def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
-    monkeypatch.setattr("paddle_jax._core.op.SHAPES_BEFORE_CHURN", tiering.SHAPES_BEFORE_CHURN)
+    monkeypatch.setattr(
+        "paddle_jax._core.backends.launcher.SHAPES_BEFORE_CHURN", tiering.SHAPES_BEFORE_CHURN
+    )
     layer = nn.Linear(4, 5)
     for size in range(2, 60):
         x, labels = floats(60, 4, dtype="float32"), ints(60)

@@ -129,7 +129,7 @@ def collectives():
 
 
 def two_ranks():
-    from paddle_jax._core import deferred
+    from paddle_jax._core.deferred import recorder as deferred
 
     dist.init_parallel_env()
     collectives()

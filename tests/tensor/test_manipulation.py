@@ -126,7 +126,7 @@ def test_a_seed_gives_paddles_numbers(real_paddle, code):
 
 
 def test_reshaping_back_and_forth_keeps_the_recipe_short():
-    from paddle_jax._core.views import view_steps
+    from paddle_jax._core.engine.views import view_steps
 
     base = x = paddle.zeros([2, 3])
     for at in range(6):

@@ -1,6 +1,6 @@
 """Windows and the mel scale."""
 
-from ..._core.namespace import export_submodules
+from ..._core.base.namespace import export_submodules
 from .functional import *
 from .window import *
 

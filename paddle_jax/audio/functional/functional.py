@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from paddle_jax import tensor as ops
-from paddle_jax._core.args import one_of
-from paddle_jax._core.convert import from_host
-from paddle_jax._core.dtype import DTypeLike, as_dtype
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.args import one_of
+from paddle_jax._core.base.dtype import DTypeLike, as_dtype
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.convert import from_host
+from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.nn import functional as F
 
 # Slaney's scale is linear up to 1000 Hz, which is 15 mels, and logarithmic beyond.

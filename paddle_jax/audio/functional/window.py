@@ -6,14 +6,14 @@ from typing import Any
 
 from scipy.signal import windows
 
-from paddle_jax._core.api import api, declared
-from paddle_jax._core.args import one_of
-from paddle_jax._core.basics import moved
-from paddle_jax._core.convert import from_host
-from paddle_jax._core.dtype import DTypeLike, as_dtype
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api, declared
+from paddle_jax._core.authoring.args import one_of
+from paddle_jax._core.base.dtype import DTypeLike, as_dtype
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.basics import moved
+from paddle_jax._core.engine.convert import from_host
+from paddle_jax._core.engine.tensor import Tensor
 
 _NAMES = """bartlett blackman bohman cosine exponential gaussian general_cosine
     general_gaussian general_hamming

@@ -10,9 +10,9 @@ from typing import Any
 import jax.numpy as jnp
 
 from ... import tensor as ops
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...distribution import constraint
 from ...distribution.base import Distribution, Shape, clip_probs
 from ...distribution.categorical import draw_categories

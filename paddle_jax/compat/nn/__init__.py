@@ -1,6 +1,6 @@
 """Layers with PyTorch's signatures."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .attention import *
 from .layers import *
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.dtype import DType, default_dtype
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import DType, default_dtype
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from ...nn.initializer import XavierNormal
 from .functional import linear

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._core.args import as_ints, spread
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import as_ints, spread
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from ..functions import delivered, torch_style
 

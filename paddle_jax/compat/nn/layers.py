@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ... import nn
-from ..._core.dtype import default_dtype
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import default_dtype
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from ...nn.initializer import Uniform
 from ..functions import torch_style

@@ -11,14 +11,14 @@ from jax import Array, lax
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.api import api
-from ..._core.deferred import deferring
-from ..._core.dispatch import kernel
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require, unsupported
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.api import api
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require, unsupported
+from ..._core.deferred.recorder import deferring
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from ...interop import as_jax, call_jax
 from .mesh import Partial, Placement, ProcessMesh, Replicate, Shard
 

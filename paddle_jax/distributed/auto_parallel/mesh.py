@@ -10,11 +10,11 @@ from typing import Any
 import jax
 import numpy as np
 
-from ..._core.errors import invalid_argument, require
-from ..._core.namespace import export
-from ..._core.ranks import world_rank
-from ..._core.state import in_dynamic_mode
-from ..._core.tensor import Tensor
+from ..._core.base.errors import invalid_argument, require
+from ..._core.base.namespace import export
+from ..._core.base.ranks import world_rank
+from ..._core.engine.state import in_dynamic_mode
+from ..._core.engine.tensor import Tensor
 from ..communication.group import new_group
 
 ReduceType = enum.Enum(

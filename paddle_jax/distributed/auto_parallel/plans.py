@@ -9,10 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ... import nn
-from ..._core.api import api
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .api import lay_out, reshard, shard_layer
 from .mesh import ProcessMesh, Replicate, Shard, given_or_default
 from .training import ShardingStage1, ShardingStage2, ShardingStage3, shard_optimizer

@@ -9,13 +9,13 @@ from typing import Any
 import jax
 
 from ... import jit, nn
-from ..._core.api import api
-from ..._core.args import one_of
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.api import api
+from ..._core.authoring.args import one_of
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from .api import lay_out, reshard
 from .mesh import Placement, ProcessMesh, Replicate, Shard, given_or_default
 

@@ -1,6 +1,6 @@
 """Collectives, and messages between two ranks."""
 
-from ..._core.namespace import export_submodules, inner_paths
+from ..._core.base.namespace import export_submodules, inner_paths
 from . import stream
 from .collectives import *
 from .group import *

@@ -11,11 +11,11 @@ import jax
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from .group import Group, member_of
 from .primitives import ReduceOp, gathered, gathered_objects, reduced, run_pending
 

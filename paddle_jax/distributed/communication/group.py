@@ -11,13 +11,19 @@ from typing import Any
 
 import jax
 
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.op import Op
-from ..._core.place import current_place
-from ..._core.ranks import world_rank, world_size
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.base.place import current_place
+from ..._core.base.ranks import world_rank, world_size
+from ..._core.engine.op import Op
 
 AXIS = "ranks"
+
+
+def _on_each_rank(op: Op, mesh: jax.sharding.Mesh) -> Any:
+    return jax.jit(
+        jax.shard_map(op.trace, mesh=mesh, in_specs=jax.P(), out_specs=jax.P(), check_vma=False)
+    )
 
 
 class Group:
@@ -48,16 +54,6 @@ class Group:
         without a copy: the body of a `shard_map` sees the local ones.
         """
         sharding, device = self._everywhere, jax.local_devices()[0]
-        if self not in op._derived:
-            op._derived[self] = jax.jit(
-                jax.shard_map(
-                    op.trace,
-                    mesh=sharding.mesh,
-                    in_specs=jax.P(),
-                    out_specs=jax.P(),
-                    check_vma=False,
-                )
-            )
 
         def spread_out(value: Any) -> Any:
             local = jax.device_put(value, device)
@@ -65,7 +61,7 @@ class Group:
 
         return jax.tree.map(
             lambda array: array.addressable_data(0),
-            op._derived[self](*jax.tree.map(spread_out, list(values))),
+            op.derived(_on_each_rank, sharding.mesh)(*jax.tree.map(spread_out, list(values))),
         )
 
     def __repr__(self) -> str:

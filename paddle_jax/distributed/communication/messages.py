@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ... import tensor as ops
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.ranks import coordinator, world_rank
-from ..._core.tensor import Tensor
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.ranks import coordinator, world_rank
+from ..._core.engine.tensor import Tensor
 from .collectives import Task, fill, in_group, place_in
 from .group import Group
 from .primitives import run_pending

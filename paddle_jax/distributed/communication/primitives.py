@@ -13,13 +13,13 @@ from jax import Array, lax
 from jax.flatten_util import ravel_pytree
 
 from ... import tensor as ops
-from ..._core.deferred import Deferred
-from ..._core.dispatch import apply
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.op import Op
-from ..._core.state import in_dynamic_mode, state
-from ..._core.tensor import Tensor, wrap
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.deferred.recorder import Deferred
+from ..._core.engine.dispatch import apply
+from ..._core.engine.op import Op
+from ..._core.engine.state import in_dynamic_mode, state
+from ..._core.engine.tensor import Tensor, wrap
 from .group import AXIS, Group
 
 

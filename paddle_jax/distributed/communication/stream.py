@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from . import collectives, messages
 from .primitives import ReduceOp
 

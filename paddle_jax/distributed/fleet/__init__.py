@@ -1,6 +1,6 @@
 """Hybrid data, sharding and tensor parallelism with a process for each device."""
 
-from ..._core.namespace import inner_paths, lazy_attributes
+from ..._core.base.namespace import inner_paths, lazy_attributes
 from . import base, layers, meta_parallel, utils
 from .base.distributed_strategy import DistributedStrategy
 from .base.topology import CommunicateTopology, HybridCommunicateGroup

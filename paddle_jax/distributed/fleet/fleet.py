@@ -10,9 +10,9 @@ import numpy as np
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.args import one_of
-from ..._core.errors import unsupported
-from ..._core.ranks import world_rank, world_size
+from ..._core.authoring.args import one_of
+from ..._core.base.errors import unsupported
+from ..._core.base.ranks import world_rank, world_size
 from ...nn.clip import ClipGradByGlobalNorm
 from ..communication.collectives import barrier
 from ..communication.group import _get_global_group

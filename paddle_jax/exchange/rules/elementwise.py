@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.dtype import INEXACT
-from ..._core.late import lates_in
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import INEXACT
+from ..._core.engine.late import lates_in
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from ..writer import Writer, refuse_if
 from .registry import each_of, expansion, rule
@@ -81,18 +81,13 @@ each_of(" ".join(_SETTINGS), _with_settings)
 
 
 @expansion
-def _scale(
-    x: Tensor,
-    first: Any,
-    second: Any,
-    *,
-    after: bool | None = None,
-    axes: Any = None,
-    upscale: bool = False,
-) -> Any:
-    if after is None:  # Dropout in a Program that was cloned for testing: `second` is its rate.
-        return x.clone() if upscale else x * (1 - second)
-    return (x * first + second if after else (x + second) * first).astype(x.dtype)
+def _scale(x: Tensor, scale: Any, bias: Any, *, after: bool) -> Any:
+    return (x * scale + bias if after else (x + bias) * scale).astype(x.dtype)
+
+
+@expansion
+def _dropout_infer(x: Tensor, key: Any, p: Any, *, axes: Any, upscale: bool) -> Any:
+    return x.clone() if upscale else x * (1 - p)
 
 
 @expansion

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.late import lates_in
-from ..._core.tensor import Tensor
+from ..._core.engine.late import lates_in
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from ..writer import Writer, refuse_if
 from .registry import expansion, rule
@@ -199,7 +199,6 @@ def _batch_norm_infer(
     *,
     epsilon: float,
     last: bool,
-    momentum: float = 0.9,
 ) -> Any:
     return w.op(
         "batch_norm",
@@ -215,6 +214,11 @@ def _batch_norm_infer(
         use_global_stats=True,
         trainable_statistics=False,
     )
+
+
+@rule
+def _batch_norm_for_test(w: Writer, *operands: Any, momentum: float, **attrs: Any) -> Any:
+    return _batch_norm_infer(w, *operands, **attrs)
 
 
 @rule

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.late import Late, lates_in
-from ..._core.tensor import Tensor
+from ..._core.engine.late import Late, lates_in
+from ..._core.engine.tensor import Tensor
 from ..writer import Writer, refuse_if
 from .registry import each_of, expansion, rule
 
@@ -31,10 +31,13 @@ def _full(w: Writer, value: Any, *, shape: Any, dtype: Any) -> Any:
 
 
 @rule
-def _full_like(w: Writer, x: Any, *given: Any, value: Any = None, dtype: Any = None) -> Any:
-    return w.op(
-        "expand", w.tensor(given[0] if given else value, w.expected[0].dtype), w.op("shape64", x)
-    )
+def _filled_like(w: Writer, x: Any, *, value: Any) -> Any:
+    return w.op("expand", w.tensor(value, w.expected[0].dtype), w.op("shape64", x))
+
+
+@rule
+def _full_like(w: Writer, x: Any, value: Any, *, dtype: Any) -> Any:
+    return _filled_like(w, x, value=value)
 
 
 @rule
@@ -86,7 +89,7 @@ def _concat(w: Writer, *parts: Any, axis: Any) -> Any:
 
 
 @rule
-def _stack(w: Writer, *parts: Any, axis: int = 0) -> Any:
+def _stack(w: Writer, *parts: Any, axis: int) -> Any:
     return w.op("stack", list(parts), axis=axis)
 
 

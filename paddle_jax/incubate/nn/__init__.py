@@ -1,6 +1,6 @@
 """Paddle's fused layers. XLA does the fusing, so they are plain compositions."""
 
-from ..._core.namespace import export_submodules, inner_paths
+from ..._core.base.namespace import export_submodules, inner_paths
 from . import functional
 from .layers import *
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ... import nn
-from ..._core.args import Name
-from ..._core.namespace import export, refused
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.namespace import export, refused
+from ..._core.engine.tensor import Tensor
 from . import functional
 
 

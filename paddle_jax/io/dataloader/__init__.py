@@ -1,6 +1,6 @@
 """The parts of the DataLoader, under Paddle's module paths."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .batch_sampler import *
 from .collate import *
 from .dataset import *

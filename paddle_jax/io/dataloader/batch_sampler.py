@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.ranks import world_rank, world_size
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.ranks import world_rank, world_size
 from .dataset import IterableDataset
 from .sampler import RandomSampler, Sampler, SequenceSampler
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.convert import from_host
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.convert import from_host
+from ..._core.engine.tensor import Tensor
 
 
 @export

@@ -14,10 +14,10 @@ import cloudpickle
 import loky
 import numpy as np
 
-from ..._core.convert import as_tensor
-from ..._core.dtype import default_dtype
-from ..._core.place import DEVICE_VARIABLE
-from ..._core.state import in_dynamic_mode, running, without_autocast
+from ..._core.base.dtype import default_dtype
+from ..._core.base.place import DEVICE_VARIABLE
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.state import in_dynamic_mode, running, without_autocast
 from . import worker
 from .collate import default_collate_fn, default_convert_fn, map_fields
 from .dataset import IterableDataset

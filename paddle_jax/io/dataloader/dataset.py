@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from ... import tensor as ops
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
 
 T = TypeVar("T")
 

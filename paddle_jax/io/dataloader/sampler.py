@@ -10,8 +10,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.errors import require
-from ..._core.namespace import export
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
 
 T = TypeVar("T")
 

@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.dtype import set_default_dtype
-from ..._core.generator import default_generator
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import set_default_dtype
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import default_generator
 from .batch_sampler import batched
 from .collate import map_fields
 from .dataset import IterableDataset

@@ -14,11 +14,11 @@ from typing import Any
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.control import UNDEFINED, Values, is_unknown, record_branch, record_loop
-from ..._core.convert import as_tensor, from_host
-from ..._core.errors import users_line
-from ..._core.state import in_dynamic_mode
-from ..._core.tensor import Tensor, wrap
+from ..._core.base.errors import users_line
+from ..._core.engine.convert import as_tensor, from_host
+from ..._core.engine.state import in_dynamic_mode
+from ..._core.engine.tensor import Tensor, wrap
+from ..._core.graph.control import UNDEFINED, Values, is_unknown, record_branch, record_loop
 from ...static.host_ops import on_each_run
 from ...static.nn.control_flow import Assert
 from .functions import converted

@@ -1,6 +1,6 @@
 """The functions behind the layers, by family."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .activation import *
 from .adaptive_pooling import *
 from .common import *

@@ -13,15 +13,15 @@ import numpy as np
 from jax import Array, lax
 
 from ... import tensor as ops
-from ..._core.api import api, declared
-from ..._core.args import Name, axis_index, check_kind, one_of, reduced_axes
-from ..._core.basics import cast_to, widened
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import DTypeLike, as_dtype
-from ..._core.errors import invalid_type, require
-from ..._core.generator import as_key, next_key
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import Name, axis_index, check_kind, one_of, reduced_axes
+from ..._core.base.dtype import DTypeLike, as_dtype
+from ..._core.base.errors import invalid_type, require
+from ..._core.engine.basics import cast_to, widened
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite, snapshot
+from ..._core.random.generator import as_key, next_key
 from ...tensor.math.elementwise import sigmoid, tanh, tanh_  # type: ignore[attr-defined]
 from .layout import from_last, is_channels_last, to_last
 
@@ -158,7 +158,7 @@ def softshrink(x: Array, threshold: float = 0.5) -> Array:
     return jnp.where(jnp.abs(x) <= threshold, 0, x - jnp.sign(x) * threshold)
 
 
-@_activation()
+@_activation(autocast="float32")
 def tanhshrink(x: Array) -> Array:
     """x - tanh(x)."""
     return x - jnp.tanh(x)
@@ -182,7 +182,7 @@ def log_sigmoid(x: Array) -> Array:
     return jax.nn.log_sigmoid(x)
 
 
-@_activation()
+@_activation(autocast="float32")
 def softplus(x: Array, beta: float = 1, threshold: float = 20) -> Array:
     """log(1 + exp(beta * x)) / beta, or x where `beta * x` is above the threshold."""
     return jnp.where((x * beta).real > threshold, x, jnp.logaddexp(x * beta, 0) / beta)
@@ -301,12 +301,12 @@ def _softmax_in_numpy(x: Any, *, axis: int) -> Any:
     return y / y.sum(axis, keepdims=True)
 
 
-@kernel(name="softmax", saves="output", in_numpy=_softmax_in_numpy)
+@kernel(name="softmax", autocast="float32", saves="output", in_numpy=_softmax_in_numpy)
 def softmax_kernel(x: Array, *, axis: int) -> Array:
     return _softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 
 
-@kernel(saves="output")
+@kernel(saves="output", autocast="float32")
 def _log_softmax(x: Array, *, axis: int) -> Array:
     return jax.nn.log_softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 

@@ -11,13 +11,13 @@ import numpy as np
 from jax import Array
 
 from ... import tensor as ops
-from ..._core.api import api, declared
-from ..._core.args import Name, as_int, check_kind, spread
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import Name, as_int, check_kind, spread
+from ..._core.base.errors import require
+from ..._core.base.spec import Spec
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .layout import check_rank, from_last, is_channels_last, to_last
 
 Bounds = tuple[np.ndarray[Any, Any], np.ndarray[Any, Any]]

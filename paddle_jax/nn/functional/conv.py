@@ -9,12 +9,12 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api, declared
-from ..._core.args import Name, spread
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import Name, spread
+from ..._core.base.errors import require
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ...tensor.linalg.products import check_factors
 from .conv_lowering import Geometry, convolve
 from .layout import (
@@ -41,7 +41,7 @@ def _conv_spec(x: Spec, w: Spec, _: Any, *, last: bool, **__: Any) -> Spec:
     )
 
 
-@kernel(name="conv", saves="inputs", infer=_conv_spec)
+@kernel(name="conv", autocast="low", saves="inputs", infer=_conv_spec)
 def conv_kernel(
     x: Array,
     w: Array,

@@ -18,7 +18,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.place import is_only_for_cpu
+from ..._core.base.place import is_only_for_cpu
 from .layout import FEW_CHANNELS, Pads, prefers_batch_last, taps, window_counts
 
 MOST_COLUMN_ELEMENTS = 1 << 23

@@ -7,11 +7,11 @@ import numpy as np
 from jax import Array
 
 from ... import tensor as ops
-from ..._core.api import api
-from ..._core.args import Name
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name
+from ..._core.base.errors import require
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ...tensor.math.reduction import p_norm
 from ...tensor.math.rescaling import clipped
 

@@ -9,13 +9,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, as_ints, as_number, check_kind, one_of
-from ..._core.dispatch import kernel
-from ..._core.errors import invalid_argument, require
-from ..._core.generator import next_key
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_ints, as_number, check_kind, one_of
+from ..._core.base.errors import invalid_argument, require
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite, snapshot
+from ..._core.random.generator import next_key
 from .layout import check_rank, is_channels_last
 
 
@@ -35,14 +35,14 @@ def _mask_shape(x: Array, axes: tuple[int, ...] | None) -> tuple[int, ...]:
     return tuple(size if axes is None or axis in axes else 1 for axis, size in enumerate(x.shape))
 
 
-@kernel(name="scale")
+@kernel(name="dropout_infer")
 def _expectation(
     x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
 ) -> Array:
     return x if upscale else x * jnp.asarray(1 - p).astype(x.dtype)
 
 
-@kernel(name="dropout", for_test=lambda **attrs: _expectation.bind(attrs))
+@kernel(name="dropout", for_test=_expectation)
 def dropout_kernel(
     x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
 ) -> Array:

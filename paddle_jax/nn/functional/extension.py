@@ -6,13 +6,13 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from ... import tensor as ops
-from ..._core.api import api
-from ..._core.args import IntLike, Name
-from ..._core.dispatch import kernel
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import IntLike, Name
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ...tensor.creation.matrices import diag_embed
 from .layout import check_rank, from_last, is_channels_last, to_last
 

@@ -7,11 +7,11 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, spread
-from ..._core.dispatch import kernel
-from ..._core.errors import require, unimplemented
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, spread
+from ..._core.base.errors import require, unimplemented
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .sdpa import attend
 from .sdpa import scaled_dot_product_attention as scaled_dot_product_attention
 

@@ -9,14 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, as_int, check_kind
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
-from ..._core.tiering import PLAIN_DTYPES
-from ..._core.writes import set_state
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_int, check_kind
+from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
 
 
@@ -47,7 +47,12 @@ def _embedding_in_numpy(ids: Any, weight: Any, *, padding: int | None, **_: Any)
     return rows
 
 
-@kernel(name="embedding", in_numpy=_embedding_in_numpy, numpy_dtypes=PLAIN_DTYPES)
+@kernel(
+    name="embedding",
+    autocast="float32_always",
+    in_numpy=_embedding_in_numpy,
+    numpy_dtypes=PLAIN_DTYPES,
+)
 def embedding_kernel(
     ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False
 ) -> Array:

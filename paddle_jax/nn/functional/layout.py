@@ -9,10 +9,10 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.args import as_ints, one_of, spread
-from ..._core.errors import require
-from ..._core.place import is_only_for_cpu
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import as_ints, one_of, spread
+from ..._core.base.errors import require
+from ..._core.base.place import is_only_for_cpu
+from ..._core.engine.tensor import Tensor
 
 Pads = tuple[tuple[int, int], ...]
 _FIRST = {1: ("NCL", "NCW", "NCHW"), 2: ("NCHW",), 3: ("NCDHW", "NCHW")}

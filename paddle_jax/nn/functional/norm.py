@@ -12,13 +12,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, write_out
-from ..._core.args import Name, as_ints, check_kind, reduced_axes
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.errors import invalid_argument, require
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.api import api, write_out
+from ..._core.authoring.args import Name, as_ints, check_kind, reduced_axes
+from ..._core.base.errors import invalid_argument, require
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
 from ...tensor.math.rescaling import clipped
 from .layout import from_last, is_channels_last, to_last, vector_axis_last
@@ -68,7 +68,7 @@ def standardized(x: Array, axes: tuple[int, ...], epsilon: float) -> Array:
     return _normalized(x, jnp.ones((), x.dtype), jnp.zeros((), x.dtype), axes, epsilon)
 
 
-@kernel(name="batch_norm_infer", saves="inputs")
+@kernel(name="batch_norm_infer", saves="inputs", autocast="follow_first")
 def frozen_batch_norm(
     x: Array,
     mean: Array,
@@ -88,7 +88,7 @@ def frozen_batch_norm(
     return from_last(_affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
 
 
-@kernel(name="batch_norm_infer")
+@kernel(name="batch_norm_for_test", autocast="follow_first")
 def _unchanged_statistics(
     x: Array,
     mean: Array,
@@ -105,7 +105,7 @@ def _unchanged_statistics(
     )
 
 
-@kernel(name="batch_norm", for_test=lambda **attrs: _unchanged_statistics.bind(attrs))
+@kernel(name="batch_norm", for_test=_unchanged_statistics, autocast="follow_first")
 def batch_norm_kernel(
     x: Array,
     running_mean: Array,
@@ -179,7 +179,7 @@ def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon:
     return _affine(y, weight, bias, x.shape[start:])
 
 
-@kernel(name="layer_norm", saves="inputs", in_numpy=_layer_norm_in_numpy)
+@kernel(name="layer_norm", autocast="float32", saves="inputs", in_numpy=_layer_norm_in_numpy)
 def layer_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> Array:
@@ -260,7 +260,7 @@ def rms_norm(
     )
 
 
-@kernel(name="group_norm", saves="inputs")
+@kernel(name="group_norm", autocast="float32", saves="inputs")
 def group_norm_kernel(
     x: Array,
     weight: Array | None,

@@ -14,13 +14,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, declared
-from ..._core.args import Name, as_ints, check_kind, one_of, spread
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import Name, as_ints, check_kind, one_of, spread
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .layout import (
     Pads,
     as_padding,

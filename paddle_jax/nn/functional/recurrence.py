@@ -8,7 +8,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.dispatch import kernel
+from ..._core.engine.kernel import kernel
 from ...tensor.linalg.products import product
 
 States = tuple[Array, ...]

@@ -10,12 +10,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, as_float, as_ints, one_of
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_float, as_ints, one_of
+from ..._core.base.errors import require
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .adaptive_pooling import adaptive_avg_kernel
 from .layout import is_channels_last
 
@@ -94,7 +94,7 @@ def _resized_spec(x: Spec, *, size: tuple[int, ...] | None, last: bool, **_: Any
     return Spec((x.shape[0], *sizes, x.shape[-1]) if last else (*x.shape[:2], *sizes), x.dtype)
 
 
-@kernel(name="interpolate", infer=_resized_spec)
+@kernel(name="interpolate", autocast="float32_always", infer=_resized_spec)
 def interpolate_kernel(
     x: Array,
     *,

@@ -9,14 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require, unimplemented
-from ..._core.generator import next_key
-from ..._core.place import is_only_for_cpu
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name
+from ..._core.base.errors import require, unimplemented
+from ..._core.base.place import is_only_for_cpu
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import next_key
 from .dropout import keep_mask
 
 
@@ -75,7 +75,7 @@ def _attention_in_numpy(
     )
 
 
-@kernel(name="attention", residuals=True, in_numpy=_attention_in_numpy)
+@kernel(name="attention", autocast="low", residuals=True, in_numpy=_attention_in_numpy)
 def attention_kernel(
     q: Array,
     k: Array,

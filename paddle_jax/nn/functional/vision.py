@@ -13,12 +13,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, as_ints, one_of
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_ints, one_of
+from ..._core.base.errors import require
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .layout import check_rank, from_last, is_channels_last, to_last
 
 

@@ -1,6 +1,6 @@
 """First values for parameters."""
 
-from ..._core.namespace import export_submodules, inner_paths, lazy_attributes
+from ..._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from ...framework.parameter import LazyGuard
 from .fixed import *
 from .fixed import ConstantInitializer, NumpyArrayInitializer

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.args import Name
-from ..._core.convert import from_host
-from ..._core.dtype import DType
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.state import in_dynamic_mode
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.dtype import DType
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.convert import from_host
+from ..._core.engine.state import in_dynamic_mode
+from ..._core.engine.tensor import Tensor
 from .initializer import Initializer
 
 

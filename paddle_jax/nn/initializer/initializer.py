@@ -6,13 +6,13 @@ import math
 import re
 from typing import Any
 
-from ..._core.args import one_of
-from ..._core.dtype import DType
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.args import one_of
+from ..._core.base.dtype import DType
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from ...framework.parameter import settings
 
 

@@ -9,12 +9,12 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from ... import tensor as ops
-from ..._core.args import Name, one_of
-from ..._core.dispatch import kernel
-from ..._core.dtype import DType, float32, float64
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name, one_of
+from ..._core.base.dtype import DType, float32, float64
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ...tensor.random.noise import draw
 from .initializer import Initializer, calculate_gain, fans
 

@@ -1,6 +1,6 @@
 """Layers, by family."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .activation import *
 from .common import *
 from .container import *

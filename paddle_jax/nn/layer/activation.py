@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._core.args import Name
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.place import PlaceLike
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.place import PlaceLike
+from ..._core.engine.tensor import Tensor
 from .. import functional as F
 from ..initializer.fixed import Constant
 from .layers import Layer

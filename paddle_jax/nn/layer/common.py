@@ -7,13 +7,13 @@ import inspect
 from typing import Any
 
 from ... import tensor as ops
-from ..._core.args import Name
-from ..._core.dtype import DTypeLike, get_default_dtype
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.place import PlaceLike
-from ..._core.state import in_dynamic_mode, tracking
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.dtype import DTypeLike, get_default_dtype
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.place import PlaceLike
+from ..._core.engine.state import in_dynamic_mode, tracking
+from ..._core.engine.tensor import Tensor
 from ...framework.parameter import Parameter
 from .. import functional as F
 from ..functional.common import PATCH_ALIASES

@@ -8,8 +8,8 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
-from ..._core.api import accepting
-from ..._core.errors import require
+from ..._core.authoring.api import accepting
+from ..._core.base.errors import require
 from .layers import Layer
 
 __all__ = [

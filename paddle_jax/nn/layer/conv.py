@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ..._core.api import accepting
-from ..._core.args import one_of, spread
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.place import PlaceLike
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import accepting
+from ..._core.authoring.args import one_of, spread
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.place import PlaceLike
+from ..._core.engine.tensor import Tensor
 from .. import functional as F
 from .. import initializer as init
 from ..functional.layout import as_padding, is_channels_last, positive

@@ -14,13 +14,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from ... import tensor as ops
-from ..._core import names
-from ..._core.api import accepting
-from ..._core.args import Name
-from ..._core.basics import cast_to, moved
-from ..._core.block import Block
-from ..._core.convert import as_tensor
-from ..._core.dtype import (
+from ..._core.authoring.api import accepting
+from ..._core.authoring.args import Name
+from ..._core.base import names
+from ..._core.base.dtype import (
     DType,
     DTypeLike,
     as_dtype,
@@ -30,12 +27,15 @@ from ..._core.dtype import (
     float64,
     get_default_dtype,
 )
-from ..._core.errors import require, unimplemented
-from ..._core.namespace import export
-from ..._core.place import CUDAPlace, Place, PlaceLike
-from ..._core.state import state, tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.base.errors import require, unimplemented
+from ..._core.base.namespace import export
+from ..._core.base.place import CUDAPlace, Place, PlaceLike
+from ..._core.engine.basics import cast_to, moved
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.state import state, tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
+from ..._core.graph.block import Block
 from ...framework.parameter import new_parameter
 from ...tensor.conversion import parse_target
 from .tree import LayerTree

@@ -7,10 +7,10 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from ..._core.args import Name
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .. import functional as F
 from ..functional.loss.hierarchical import adaptive_log_probabilities
 from .layers import Layer

@@ -10,14 +10,14 @@ from typing import Any
 
 import jax
 
-from ..._core.api import accepting
-from ..._core.args import Name, as_ints
-from ..._core.dtype import DTypeLike, as_dtype, get_default_dtype
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.place import PlaceLike
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import accepting
+from ..._core.authoring.args import Name, as_ints
+from ..._core.base.dtype import DTypeLike, as_dtype, get_default_dtype
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.place import PlaceLike
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from ...tensor.math.rescaling import activated
 from .. import functional as F

@@ -8,10 +8,10 @@ from typing import Any
 import jax
 
 from ... import tensor as ops
-from ..._core.args import Name, one_of
-from ..._core.errors import require, unimplemented
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name, one_of
+from ..._core.base.errors import require, unimplemented
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...tensor.linalg.products import check_factors
 from .. import functional as F
 from ..functional.recurrence import scan_kernel

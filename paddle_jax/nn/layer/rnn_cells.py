@@ -8,10 +8,10 @@ from typing import Any
 import jax
 
 from ... import tensor as ops
-from ..._core.args import Name, one_of
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name, one_of
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from .. import initializer as init
 from ..functional.recurrence import cell_kernel

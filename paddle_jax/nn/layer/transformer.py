@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ... import tensor as ops
-from ..._core.args import IntLike
-from ..._core.dtype import DType
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import IntLike
+from ..._core.base.dtype import DType
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from .. import functional as F
 from .common import Dropout, Linear

@@ -7,11 +7,11 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
-from ..._core.api import accepting
-from ..._core.errors import require
-from ..._core.state import state
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.api import accepting
+from ..._core.base.errors import require
+from ..._core.engine.state import state
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from ...framework.parameter import Parameter
 
 _REGISTRIES = ("_parameters", "_sub_layers", "_buffers")

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..._core.api import COMMON_ALIASES, rename_keywords
-from ..._core.args import one_of
+from ..._core.authoring.api import COMMON_ALIASES, rename_keywords
+from ..._core.authoring.args import one_of
 from ..functional.loss.reduction import legacy_reduction
 from .layers import Layer
 

@@ -1,6 +1,6 @@
 """Tools for parameters, gradients and padded sequences."""
 
-from ..._core.namespace import export_submodules, inner_paths, lazy_attributes
+from ..._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .parameters import *
 from .reparametrization import *
 

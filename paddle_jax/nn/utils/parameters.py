@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ... import tensor as ops
-from ..._core.args import Name, one_of
-from ..._core.deferred import deferring
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.state import in_dynamic_mode, tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.args import Name, one_of
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.deferred.recorder import deferring
+from ..._core.engine.state import in_dynamic_mode, tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 
 
 def _gradients(parameters: Any) -> list[Tensor]:

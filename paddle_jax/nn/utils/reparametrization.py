@@ -6,11 +6,11 @@ from typing import Any
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.args import axis_index
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
-from ..._core.writes import set_state
+from ..._core.authoring.args import axis_index
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import set_state
 from .. import functional as F
 from .. import initializer as init
 from ..layer.layers import Layer

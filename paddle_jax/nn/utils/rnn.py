@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.args import as_ints, one_of
-from ..._core.convert import from_host
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import as_ints, one_of
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.convert import from_host
+from ..._core.engine.tensor import Tensor
 from .. import functional as F
 
 

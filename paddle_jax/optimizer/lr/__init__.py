@@ -1,6 +1,6 @@
 """Learning-rate schedules. One moves only when its `step` is called."""
 
-from ..._core.namespace import export_submodules
+from ..._core.base.namespace import export_submodules
 from .cyclic import *
 from .decays import *
 from .plateau import *

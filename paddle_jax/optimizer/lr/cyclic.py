@@ -6,9 +6,9 @@ import itertools
 import math
 from collections.abc import Callable
 
-from ..._core.args import one_of
-from ..._core.errors import require
-from ..._core.namespace import export
+from ..._core.authoring.args import one_of
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
 from .scheduler import LRScheduler, check_count, check_rate
 
 

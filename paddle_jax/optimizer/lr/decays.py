@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..._core.errors import require
-from ..._core.namespace import export
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
 from .scheduler import LRScheduler, check_count
 
 

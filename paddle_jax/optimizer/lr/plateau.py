@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.args import one_of
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import one_of
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .scheduler import LRScheduler, check_rate
 
 

@@ -1,6 +1,6 @@
 """Layers on sparse tensors."""
 
-from ..._core.namespace import export_submodules
+from ..._core.base.namespace import export_submodules
 from . import functional
 from .layers import *
 

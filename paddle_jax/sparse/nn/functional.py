@@ -13,12 +13,12 @@ import numpy as np
 from jax import Array, lax
 
 from ... import tensor as ops
-from ..._core.api import api, declared
-from ..._core.args import Name, spread
-from ..._core.dispatch import host_kernel, kernel
-from ..._core.errors import require, unsupported
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import Name, spread
+from ..._core.base.errors import require, unsupported
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import host_kernel, kernel
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as dense
 from ...nn.functional.layout import as_padding, settled_pads, window_counts
 from ..products import masked_matmul, matmul

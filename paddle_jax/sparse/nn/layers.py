@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import nn
-from ..._core.args import Name, spread
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name, spread
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...nn import initializer as init
 from ..tensor import sparse_operand
 from . import functional

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ... import tensor as ops
-from ..._core.args import Name
-from ..._core.namespace import inner_paths
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.namespace import inner_paths
+from ..._core.engine.tensor import Tensor
 
 
 def check_finite_and_unscale(

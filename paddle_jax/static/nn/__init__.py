@@ -1,6 +1,6 @@
 """Layers and control flow for Programs."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from ..host_ops import py_func
 from .common import *
 from .control_flow import *

@@ -13,14 +13,14 @@ import numpy as np
 
 from ... import nn
 from ... import tensor as ops
-from ..._core import names
-from ..._core.args import Name, check_tensor, one_of, spread
-from ..._core.convert import from_host
-from ..._core.dtype import DTypeLike
-from ..._core.errors import require, unsupported
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
-from ..._core.writes import new_state
+from ..._core.authoring.args import Name, check_tensor, one_of, spread
+from ..._core.authoring.persistent import new_state
+from ..._core.base import names
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.errors import require, unsupported
+from ..._core.base.namespace import export
+from ..._core.engine.convert import from_host
+from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from ...framework.parameter import Parameter, new_parameter
 from ...nn import functional as F

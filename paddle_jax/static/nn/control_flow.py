@@ -8,14 +8,14 @@ from typing import Any
 
 from jax import Array
 
-from ..._core.args import Name
-from ..._core.control import Values, record_branch, record_loop
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.namespace import export
-from ..._core.state import in_dynamic_mode, tracking
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import Name
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.base.namespace import export
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import in_dynamic_mode, tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.graph.control import Values, record_branch, record_loop
 from ...autograd.py_layer import PyLayer
 from ...tensor.array import TensorArray
 

@@ -1,6 +1,6 @@
 """Making tensors."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .filled import *
 from .from_data import *
 from .matrices import *  # type: ignore[assignment]

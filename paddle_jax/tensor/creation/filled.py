@@ -10,19 +10,19 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import accepting, add_method, api, declared, method
-from ..._core.args import Name, Operand, ShapeLike, as_number, as_shape
-from ..._core.basics import cast_kernel
-from ..._core.convert import host_array
-from ..._core.dispatch import kernel
-from ..._core.dtype import DType, DTypeLike, as_dtype, bool_, complex128
-from ..._core.errors import require
-from ..._core.op import HOST_BYTES, resident
-from ..._core.place import PlaceLike
-from ..._core.spec import Spec
-from ..._core.state import state
-from ..._core.tensor import Tensor, constant
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import accepting, add_method, api, declared, method
+from ..._core.authoring.args import Name, Operand, ShapeLike, as_number, as_shape
+from ..._core.base.dtype import DType, DTypeLike, as_dtype, bool_, complex128
+from ..._core.base.errors import require
+from ..._core.base.place import PlaceLike
+from ..._core.base.residence import HOST_BYTES, resident
+from ..._core.base.spec import Spec
+from ..._core.engine.basics import cast_kernel
+from ..._core.engine.convert import host_array
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import state
+from ..._core.engine.tensor import Tensor, constant
+from ..._core.engine.writes import overwrite, snapshot
 from .from_data import placed
 
 Device = PlaceLike | None

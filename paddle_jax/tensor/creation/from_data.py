@@ -11,12 +11,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, check_same_dtype
-from ..._core.basics import cast_to, moved
-from ..._core.convert import from_host
-from ..._core.dispatch import kernel
-from ..._core.dtype import (
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, check_same_dtype
+from ..._core.authoring.promotion import wider
+from ..._core.base.dtype import (
     DType,
     DTypeLike,
     as_dtype,
@@ -31,14 +29,16 @@ from ..._core.dtype import (
     int64,
     uint8,
 )
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.place import PlaceLike, as_place
-from ..._core.promotion import wider
-from ..._core.state import in_dynamic_mode, state, tracking
-from ..._core.tensor import Tensor, wrap
-from ..._core.writes import overwrite
-from ..array import TensorArray
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.base.place import PlaceLike, as_place
+from ..._core.engine.basics import cast_to, moved
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import in_dynamic_mode, state, tracking
+from ..._core.engine.tensor import Tensor, wrap
+from ..._core.engine.writes import overwrite
+from ..array import TensorArray, stack_kernel
 
 
 def placed(
@@ -63,11 +63,6 @@ def _holds_tensor(data: Any) -> bool:
     return not kinds <= {int, float, bool} and any(map(_holds_tensor, data))
 
 
-@kernel(name="stack")
-def _stacked(*rows: Array) -> Array:
-    return jnp.stack(rows)
-
-
 def _assembled(data: Any, dtype: DType | None) -> Tensor:
     """A tensor from nested lists that hold Tensors, without reading their values."""
     if not isinstance(data, list | tuple) or not _holds_tensor(data):
@@ -76,7 +71,7 @@ def _assembled(data: Any, dtype: DType | None) -> Tensor:
     dtype = dtype or functools.reduce(wider, [row.dtype for row in rows])
     if any(row.ndim == 0 for row in rows):
         rows = [row.reshape([]) for row in rows]
-    return _stacked(*(cast_to(row, dtype) for row in rows))
+    return stack_kernel(*(cast_to(row, dtype) for row in rows), axis=0)
 
 
 @api
@@ -146,7 +141,7 @@ def from_numpy(ndarray: np.ndarray[Any, Any]) -> Tensor:
     return from_host(ndarray)
 
 
-_copy = kernel(lambda x: x, name="assign")
+_copy = kernel(lambda x: x, name="assign", on_sizes="moves_first")
 
 
 @api(method=True)

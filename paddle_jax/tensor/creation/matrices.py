@@ -10,16 +10,16 @@ import jax.scipy.linalg as jsl
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import IntLike, Name, as_int, as_ints, tensors_of
-from ..._core.convert import as_tensor, from_host
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import DTypeLike, as_dtype
-from ..._core.errors import require
-from ..._core.place import PlaceLike
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
-from ..._core.tiering import PLAIN_DTYPES
+from ..._core.authoring.api import api
+from ..._core.authoring.args import IntLike, Name, as_int, as_ints, tensors_of
+from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.base.dtype import DTypeLike, as_dtype
+from ..._core.base.errors import require
+from ..._core.base.place import PlaceLike
+from ..._core.base.spec import Spec
+from ..._core.engine.convert import as_tensor, from_host
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 from .from_data import placed
 
 

@@ -11,8 +11,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import (
+from ..._core.authoring.api import api
+from ..._core.authoring.args import (
     IntLike,
     Name,
     Operand,
@@ -23,14 +23,14 @@ from ..._core.args import (
     one_of,
     tensors_of,
 )
-from ..._core.convert import from_host
-from ..._core.dispatch import kernel
-from ..._core.dtype import DType, DTypeLike, as_dtype, int64
-from ..._core.errors import require
-from ..._core.place import PlaceLike
-from ..._core.spec import Spec
-from ..._core.state import in_dynamic_mode
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import DType, DTypeLike, as_dtype, int64
+from ..._core.base.errors import require
+from ..._core.base.place import PlaceLike
+from ..._core.base.spec import Spec
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import in_dynamic_mode
+from ..._core.engine.tensor import Tensor
 from .from_data import placed
 
 Device = PlaceLike | None

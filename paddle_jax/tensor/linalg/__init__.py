@@ -1,6 +1,6 @@
 """Linear algebra."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .decompositions import *
 from .norms import *
 from .products import *

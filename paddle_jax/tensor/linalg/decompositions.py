@@ -10,12 +10,12 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, one_of
-from ..._core.dispatch import kernel
-from ..._core.errors import require, unimplemented
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, one_of
+from ..._core.base.errors import require, unimplemented
+from ..._core.base.faults import fault
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..random.samplers import randn
 
 

@@ -9,19 +9,19 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api, write_out
-from ..._core.args import AxesLike, Name, as_axes, as_ints, one_of, reduced_axes
-from ..._core.basics import cast_to, floating
-from ..._core.dispatch import kernel
-from ..._core.dtype import DTypeLike, as_dtype
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, write_out
+from ..._core.authoring.args import AxesLike, Name, as_axes, as_ints, one_of, reduced_axes
+from ..._core.base.dtype import DTypeLike, as_dtype
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_to, floating
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..math.elementwise import magnitude
 from ..math.reduction import p_norm
 from .decompositions import check_square
 
 
-@kernel(name="p_norm", saves="inputs")
+@kernel(name="p_norm", autocast="float32", saves="inputs")
 def _vector_norm(x: Array, *, p: float, axes: tuple[int, ...] | None, keepdim: bool) -> Array:
     return p_norm(x, p, reduced_axes(axes, x.ndim), keepdim)
 

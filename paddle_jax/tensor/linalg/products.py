@@ -10,16 +10,16 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, as_ints, axis_index, check_same_dtype, one_of, tensors_of
-from ..._core.basics import cast_to
-from ..._core.convert import as_tensor
-from ..._core.dispatch import kernel
-from ..._core.dtype import float32
-from ..._core.errors import invalid_argument, out_of_range, require
-from ..._core.promotion import promote
-from ..._core.state import state
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_ints, axis_index, check_same_dtype, one_of, tensors_of
+from ..._core.authoring.promotion import promote
+from ..._core.base.dtype import float32
+from ..._core.base.errors import invalid_argument, out_of_range, require
+from ..._core.engine.basics import cast_to
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import state
+from ..._core.engine.tensor import Tensor
 from ..math.arithmetic import add_operators
 from ..math.rescaling import activated
 
@@ -37,7 +37,7 @@ def product(x: Array, y: Array) -> Array:
     return x @ y
 
 
-@kernel(name="matmul", saves="inputs", in_numpy=True)
+@kernel(name="matmul", saves="inputs", in_numpy=True, autocast="low")
 def _matmul(x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False) -> Array:
     return product(
         x.mT if transpose_x and x.ndim > 1 else x, y.mT if transpose_y and y.ndim > 1 else y

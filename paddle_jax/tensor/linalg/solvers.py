@@ -6,15 +6,15 @@ import jax.numpy as jnp
 import jax.scipy.linalg as jsl
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, Operand, as_int, check_same_dtype, one_of
-from ..._core.basics import widened
-from ..._core.convert import from_host
-from ..._core.dispatch import kernel
-from ..._core.dtype import float32, int64
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, Operand, as_int, check_same_dtype, one_of
+from ..._core.base.dtype import float32, int64
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import widened
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .decompositions import adjoint, check_square
 
 

@@ -1,6 +1,6 @@
 """Comparisons and tests."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .comparison import *
 from .predicates import *
 

@@ -10,14 +10,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import add_method, api, declared
-from ..._core.args import Name, Operand, as_number, check_same_dtype
-from ..._core.basics import widened
-from ..._core.convert import from_host
-from ..._core.dispatch import Kernel, kernel
-from ..._core.errors import require
-from ..._core.promotion import promote
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import add_method, api, declared
+from ..._core.authoring.args import Name, Operand, as_number, check_same_dtype
+from ..._core.authoring.promotion import promote
+from ..._core.base.errors import require
+from ..._core.engine.basics import widened
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 
 
 def _comparison(name: str, stem: str, also: str) -> Callable[..., Tensor]:

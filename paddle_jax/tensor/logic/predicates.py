@@ -9,10 +9,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name
-from ..._core.dispatch import kernel
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..math.elementwise import unary
 
 

@@ -1,6 +1,6 @@
 """Changing the shape, order and dtype of tensors."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .casting import *
 from .gathering import *
 from .joining import *

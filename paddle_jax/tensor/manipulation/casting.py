@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..._core.api import api, method
-from ..._core.basics import cast_kernel, cast_to
-from ..._core.dtype import DTypeLike, as_dtype
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, method
+from ..._core.base.dtype import DTypeLike, as_dtype
+from ..._core.engine.basics import cast_kernel, cast_to
+from ..._core.engine.tensor import Tensor
 
 
 @api(method=True, inplace=True)

@@ -7,12 +7,12 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api, write_out
-from ..._core.args import Name, as_int, axis_index, check_index, check_tensor, one_of
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, write_out
+from ..._core.authoring.args import Name, as_int, axis_index, check_index, check_tensor, one_of
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..indexing import checked_indices, pick
 
 

@@ -10,15 +10,16 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api, declared
-from ..._core.args import IntLike, Name, as_int, axis_index, check_same_dtype, tensors_of
-from ..._core.basics import cast_to
-from ..._core.convert import from_host
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import int32
-from ..._core.errors import require
-from ..._core.tensor import Tensor
-from ..._core.tiering import PLAIN_DTYPES
+from ..._core.authoring.api import api, declared
+from ..._core.authoring.args import IntLike, Name, as_int, axis_index, check_same_dtype, tensors_of
+from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.base.dtype import int32
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_to
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import Kernel
+from ..._core.engine.tensor import Tensor
+from ..array import stack_kernel
 
 
 def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
@@ -33,6 +34,7 @@ _concat = Kernel(
     "concat",
     in_numpy=partial(_joined, np.concatenate),
     numpy_dtypes=PLAIN_DTYPES,
+    on_sizes="moves_all",
 )
 
 
@@ -45,17 +47,12 @@ def concat(x: Sequence[Tensor], axis: IntLike = 0, name: Name = None) -> Tensor:
     return _concat(*(cast_to(part, filled[0].dtype) for part in parts), axis=as_int(axis))
 
 
-@kernel
-def _stack(*parts: Array, axis: int) -> Array:
-    return jnp.stack(parts, axis_index(axis, parts[0].ndim + 1))
-
-
 @api(method=True, out=True)
 def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
     """The tensors, joined along a new axis."""
     parts = tensors_of(x, "stack")
     check_same_dtype("stack", *parts)
-    return _stack(*parts, axis=as_int(axis))
+    return stack_kernel(*parts, axis=as_int(axis))
 
 
 def _stacking(name: str, doc: str, also: str = "") -> Callable[..., Tensor]:

@@ -11,13 +11,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, method
-from ..._core.args import IntLike, Name, ShapeLike, as_int, as_ints, axis_index
-from ..._core.dispatch import kernel
-from ..._core.errors import out_of_range, require
-from ..._core.spec import Spec
-from ..._core.state import in_dynamic_mode
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, method
+from ..._core.authoring.args import IntLike, Name, ShapeLike, as_int, as_ints, axis_index
+from ..._core.base.errors import out_of_range, require
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import in_dynamic_mode
+from ..._core.engine.tensor import Tensor
 from ..indexing import alias_part, with_item
 
 
@@ -145,7 +145,7 @@ def _section_sizes(total: int, sections: Any) -> list[int]:
     return sizes
 
 
-@kernel
+@kernel(on_sizes="moves_first")
 def _split(x: Array, *, sections: Any, axis: int) -> Sequence[Array]:
     axis = axis_index(axis, x.ndim)
     return lax.split(x, _section_sizes(x.shape[axis], sections), axis)
@@ -236,7 +236,7 @@ def dsplit(x: Tensor, num_or_indices: Any, name: Name = None) -> list[Tensor]:
     return tensor_split(x, num_or_indices, 2)
 
 
-@kernel
+@kernel(on_sizes="moves_first")
 def _unstack(x: Array, *, axis: int, count: int) -> Sequence[Array]:
     require(x.shape[axis] == count, f"axis {axis} has {x.shape[axis]} elements, not {count}")
     return jnp.unstack(x, axis=axis)

@@ -9,8 +9,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import accepting, add_method, api
-from ..._core.args import (
+from ..._core.authoring.api import accepting, add_method, api
+from ..._core.authoring.args import (
     AxesLike,
     IntLike,
     Name,
@@ -21,11 +21,11 @@ from ..._core.args import (
     axis_index,
     tensors_of,
 )
-from ..._core.dispatch import host_kernel, kernel
-from ..._core.dtype import int64
-from ..._core.errors import require
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import int64
+from ..._core.base.errors import require
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import host_kernel, kernel
+from ..._core.engine.tensor import Tensor
 from .shape import shape_of
 
 

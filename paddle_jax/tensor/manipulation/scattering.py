@@ -10,8 +10,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api, write_out
-from ..._core.args import (
+from ..._core.authoring.api import api, write_out
+from ..._core.authoring.args import (
     Name,
     Operand,
     ShapeLike,
@@ -20,12 +20,12 @@ from ..._core.args import (
     check_same_dtype,
     one_of,
 )
-from ..._core.convert import as_tensor
-from ..._core.dispatch import kernel
-from ..._core.dtype import INEXACT, int64
-from ..._core.errors import out_of_range, require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.base.dtype import INEXACT, int64
+from ..._core.base.errors import out_of_range, require
+from ..._core.base.faults import fault
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..creation.filled import zeros
 from ..indexing import checked_indices, true_positions
 from .gathering import along_index, axis_before_index, nd_index
@@ -166,7 +166,7 @@ def scatter_reduce(
     return put_along_axis(input, index, src, dim, reduce, include_self, broadcast=False)
 
 
-@kernel
+@kernel(autocast="float32_always")
 def _scatter(x: Array, index: Array, updates: Array, *, overwrite: bool) -> Array:
     updates = updates if index.ndim else updates.reshape(1, *x.shape[1:])
     require(

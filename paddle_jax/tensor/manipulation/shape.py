@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from jax import Array
 
-from ..._core.api import add_method, api, declared, method
-from ..._core.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
-from ..._core.convert import as_tensor
-from ..._core.dispatch import Kernel, kernel
-from ..._core.errors import invalid_argument, require
-from ..._core.spec import Spec
-from ..._core.symbolic_sizes import as_sizes
-from ..._core.tensor import Tensor
-from ..._core.views import view_kernel
+from ..._core.authoring.api import add_method, api, declared, method
+from ..._core.authoring.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
+from ..._core.base.errors import invalid_argument, require
+from ..._core.base.spec import Spec
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.views import view_kernel
+from ..._core.graph.symbolic_sizes import as_sizes
 
 
 def _copied_zeros(old: Sequence[int], shape: tuple[int, ...]) -> list[int]:
@@ -48,6 +48,7 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     restride=lambda array, shape: array.reshape(_new_shape(array.shape, shape), copy=False),
     inverse=lambda parent, new, shape: new.reshape(parent.shape),
     may_copy=True,
+    on_sizes="moves_first",
     in_numpy=True,
     infer=lambda x, shape: Spec(tuple(_copied_zeros(x.shape, shape)), x.dtype),
 )
@@ -104,7 +105,7 @@ def _permutation(perm: tuple[int, ...], rank: int) -> tuple[int, ...]:
     return axes
 
 
-@kernel(shape_only=True, differentiable=False)
+@kernel(shape_only=True, differentiable=False, autocast="never")
 def _shape(x: Any) -> Any:
     return as_sizes(x.shape)
 
@@ -170,6 +171,7 @@ def _reshaping(
         lambda parent, new, **attrs: new.reshape(parent.shape),
         may_copy=may_copy,
         name=name,
+        on_sizes="moves_first",
         in_numpy=True,
     )(lambda x, **attrs: x.reshape(new_shape(x.shape, **attrs)))
 

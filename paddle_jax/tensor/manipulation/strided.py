@@ -10,15 +10,22 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, method
-from ..._core.args import Name, as_ints, as_shape, axis_index, check_kind, check_same_dtype
-from ..._core.convert import from_host
-from ..._core.dispatch import kernel
-from ..._core.dtype import as_dtype
-from ..._core.errors import out_of_range, require
-from ..._core.tensor import Tensor, wrap
-from ..._core.views import dense_layout, layout_of, share, view_kernel
-from ..._core.writes import become, overwrite, snapshot
+from ..._core.authoring.api import api, method
+from ..._core.authoring.args import (
+    Name,
+    as_ints,
+    as_shape,
+    axis_index,
+    check_kind,
+    check_same_dtype,
+)
+from ..._core.base.dtype import as_dtype
+from ..._core.base.errors import out_of_range, require
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor, wrap
+from ..._core.engine.views import dense_layout, layout_of, share, view_kernel
+from ..._core.engine.writes import become, overwrite, snapshot
 from .shape import shape_of
 
 

@@ -1,6 +1,6 @@
 """Arithmetic, elementwise functions and reductions."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .arithmetic import *
 from .bitwise import *
 from .cumulative import *

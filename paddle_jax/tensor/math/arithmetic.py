@@ -11,16 +11,17 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
+from jax.core import max_dim, min_dim
 
-from ..._core.api import InPlace, Rewrite, add_method, api, declared
-from ..._core.args import Name, Operand, one_of, tensors_of
-from ..._core.basics import cast_to, floating, widened
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import INEXACT, default_dtype, float64
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.promotion import promote
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import InPlace, Rewrite, add_method, api, declared
+from ..._core.authoring.args import Name, Operand, one_of, tensors_of
+from ..._core.authoring.promotion import promote
+from ..._core.base.dtype import INEXACT, default_dtype, float64
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import cast_to, floating, widened
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 from .elementwise import magnitude
 
 _FIXED_POWERS = frozenset((0, 1, 2, 3, 4, -1, -2, 0.5, -0.5))
@@ -148,7 +149,7 @@ def _power(x: Array, y: Array) -> Array:
     return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, jnp.power(x, jnp.abs(y))).astype(dtype)
 
 
-@kernel(name="pow", saves="inputs")
+@kernel(name="pow", autocast="float32", saves="inputs")
 def _fixed_power(x: Array, *, exponent: float) -> Array:
     if exponent % 1:
         return jnp.sqrt(x) if exponent > 0 else lax.rsqrt(x)
@@ -181,8 +182,8 @@ def _atan2(x: Array, y: Array) -> Array:
     )
 
 
-_add = _promoting("add", lambda x, y: x + y, in_numpy=True)
-_minus = _promoting("subtract", _subtract, in_numpy=np.subtract)
+_add = _promoting("add", lambda x, y: x + y, in_numpy=True, on_sizes=np.add)
+_minus = _promoting("subtract", _subtract, in_numpy=np.subtract, on_sizes=np.subtract)
 _divide = _promoting("divide", lambda x, y: x / y, True, saves="inputs", in_numpy=True)
 _divide_toward_zero = _promoting("trunc_divide", _trunc_divide)
 add_operators("add", _add)
@@ -198,10 +199,22 @@ multiply = binary(
     operators="mul",
     saves="inputs",
     in_numpy=True,
+    on_sizes=np.multiply,
 )
-floor_divide = binary("floor_divide", _floor_divide, "x / y, rounded down.", operators="floordiv")
+floor_divide = binary(
+    "floor_divide",
+    _floor_divide,
+    "x / y, rounded down.",
+    operators="floordiv",
+    on_sizes=np.floor_divide,
+)
 remainder = binary(
-    "remainder", _remainder, "x % y, with the sign of y.", also="mod floor_mod", operators="mod"
+    "remainder",
+    _remainder,
+    "x % y, with the sign of y.",
+    also="mod floor_mod",
+    operators="mod",
+    on_sizes=np.remainder,
 )
 maximum = binary(
     "maximum",
@@ -210,6 +223,7 @@ maximum = binary(
     inplace=False,
     saves="inputs",
     overload=_placed_at_axis,
+    on_sizes=np.frompyfunc(max_dim, 2, 1),
 )
 minimum = binary(
     "minimum",
@@ -218,6 +232,7 @@ minimum = binary(
     inplace=False,
     saves="inputs",
     overload=_placed_at_axis,
+    on_sizes=np.frompyfunc(min_dim, 2, 1),
 )
 fmax = binary(
     "fmax",

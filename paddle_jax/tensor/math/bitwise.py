@@ -9,14 +9,14 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.api import add_method, api, declared, write_out
-from ..._core.args import Name, Operand, check_kind
-from ..._core.basics import cast_to
-from ..._core.dispatch import Kernel, kernel
-from ..._core.errors import require
-from ..._core.promotion import promote, wider
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite
+from ..._core.authoring.api import add_method, api, declared, write_out
+from ..._core.authoring.args import Name, Operand, check_kind
+from ..._core.authoring.promotion import promote, wider
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_to
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite
 from .arithmetic import add_operators
 
 

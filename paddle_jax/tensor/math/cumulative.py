@@ -9,13 +9,21 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import IntLike, Name, as_int, as_number, axis_index, check_same_dtype, one_of
-from ..._core.basics import cast_to, widened
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import DType, DTypeLike, as_dtype, int32, int64
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import (
+    IntLike,
+    Name,
+    as_int,
+    as_number,
+    axis_index,
+    check_same_dtype,
+    one_of,
+)
+from ..._core.base.dtype import DType, DTypeLike, as_dtype, int32, int64
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_to, widened
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 
 
 def along(x: Array, axis: int | None) -> tuple[Array, int]:
@@ -29,17 +37,17 @@ def optional_int(value: Any) -> Any:
     return None if value is None else as_int(value)
 
 
-def _scan(name: str, function: Callable[[Array, int], Array]) -> Kernel:
+def _scan(name: str, function: Callable[[Array, int], Array], **traits: Any) -> Kernel:
     def scanned(x: Array, *, axis: int | None) -> Array:
         values, at = along(widened(x), axis)
         result = function(values, at).astype(x.dtype) if x.size else values.astype(x.dtype)
         return result if axis is None else result.reshape(x.shape)
 
-    return Kernel(scanned, name)
+    return Kernel(scanned, name, **traits)
 
 
-_cumsum = _scan("cumsum", jnp.cumsum)
-_cumprod = _scan("cumprod", jnp.cumprod)
+_cumsum = _scan("cumsum", jnp.cumsum, autocast="float32")
+_cumprod = _scan("cumprod", jnp.cumprod, autocast="float32")
 _logcumsumexp = _scan(
     "logcumsumexp", lambda x, axis: lax.associative_scan(jnp.logaddexp, x, axis=axis)
 )

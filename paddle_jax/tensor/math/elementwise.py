@@ -10,13 +10,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.api import add_method, api, declared
-from ..._core.args import Name, as_int, check_kind
-from ..._core.basics import floating
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import INEXACT
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import add_method, api, declared
+from ..._core.authoring.args import Name, as_int, check_kind
+from ..._core.base.dtype import INEXACT
+from ..._core.base.errors import require
+from ..._core.engine.basics import floating
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 
 
 def unary(
@@ -78,39 +78,43 @@ def _sigmoid(x: Array) -> Array:
 abs = unary("abs", magnitude, "The absolute value.", to_float=False, saves="inputs")
 
 
-acos = unary("acos", jnp.arccos, "The inverse cosine.", saves="inputs")
+acos = unary("acos", jnp.arccos, "The inverse cosine.", saves="inputs", autocast="float32")
 acosh = unary("acosh", jnp.arccosh, "The inverse hyperbolic cosine.", saves="inputs")
 angle = unary("angle", _angle, "The phase in radians.", inplace=False)
-asin = unary("asin", jnp.arcsin, "The inverse sine.", saves="inputs")
+asin = unary("asin", jnp.arcsin, "The inverse sine.", saves="inputs", autocast="float32")
 asinh = unary("asinh", jnp.arcsinh, "The inverse hyperbolic sine.", saves="inputs")
 atan = unary("atan", jnp.arctan, "The inverse tangent.", saves="inputs")
-atanh = unary("atanh", jnp.arctanh, "The inverse hyperbolic tangent.", saves="inputs")
+atanh = unary(
+    "atanh", jnp.arctanh, "The inverse hyperbolic tangent.", saves="inputs", autocast="float32"
+)
 ceil = unary("ceil", jnp.ceil, "Rounded up.", to_float=False)
 conj = unary("conj", jnp.conj, "The complex conjugate.", to_float=False, inplace=False)
 cos = unary("cos", jnp.cos, "The cosine.", saves="inputs")
-cosh = unary("cosh", jnp.cosh, "The hyperbolic cosine.", saves="inputs")
+cosh = unary("cosh", jnp.cosh, "The hyperbolic cosine.", saves="inputs", autocast="float32")
 deg2rad = unary("deg2rad", jnp.deg2rad, "Degrees as radians.", inplace=False)
-exp = unary("exp", jnp.exp, "e to the power x.", saves="output")
-expm1 = unary("expm1", jnp.expm1, "exp(x) - 1, exact near 0.", saves="output")
+exp = unary("exp", jnp.exp, "e to the power x.", saves="output", autocast="float32")
+expm1 = unary("expm1", jnp.expm1, "exp(x) - 1, exact near 0.", saves="output", autocast="float32")
 floor = unary("floor", jnp.floor, "Rounded down.", to_float=False)
 frac = unary("frac", lambda x: x - jnp.trunc(x), "The fractional part.", to_float=False)
-log = unary("log", jnp.log, "The natural logarithm.", saves="inputs")
-log10 = unary("log10", jnp.log10, "The logarithm to base 10.", saves="inputs")
+log = unary("log", jnp.log, "The natural logarithm.", saves="inputs", autocast="float32")
+log10 = unary("log10", jnp.log10, "The logarithm to base 10.", saves="inputs", autocast="float32")
 log1p = unary("log1p", jnp.log1p, "log(1 + x), exact near 0.", saves="inputs")
-log2 = unary("log2", jnp.log2, "The logarithm to base 2.", saves="inputs")
+log2 = unary("log2", jnp.log2, "The logarithm to base 2.", saves="inputs", autocast="float32")
 neg = unary("neg", jnp.negative, "-x.", to_float=False, kinds="uifc", also="negative")
 rad2deg = unary("rad2deg", jnp.rad2deg, "Radians as degrees.", inplace=False)
-reciprocal = unary("reciprocal", lambda x: 1 / x, "1 / x.", saves="output")
-rsqrt = unary("rsqrt", lax.rsqrt, "1 / sqrt(x).", saves="output")
+reciprocal = unary("reciprocal", lambda x: 1 / x, "1 / x.", saves="output", autocast="float32")
+rsqrt = unary("rsqrt", lax.rsqrt, "1 / sqrt(x).", saves="output", autocast="float32")
 sgn = unary("sgn", _sgn, "x / |x|, and 0 at 0.", to_float=False, inplace=False)
 sigmoid = unary("sigmoid", _sigmoid, "1 / (1 + exp(-x)).", saves="output")
 sign = unary("sign", _sgn, "-1, 0 or 1.", to_float=False)
 sin = unary("sin", jnp.sin, "The sine.", saves="inputs")
 sinc = unary("sinc", jnp.sinc, "sin(pi x) / (pi x).", kinds="f")
-sinh = unary("sinh", jnp.sinh, "The hyperbolic sine.", saves="inputs")
+sinh = unary("sinh", jnp.sinh, "The hyperbolic sine.", saves="inputs", autocast="float32")
 sqrt = unary("sqrt", jnp.sqrt, "The square root.", saves="output")
-square = unary("square", lambda x: x * x, "x times x.", to_float=False, saves="inputs")
-tan = unary("tan", jnp.tan, "The tangent.", saves="inputs")
+square = unary(
+    "square", lambda x: x * x, "x times x.", to_float=False, saves="inputs", autocast="float32"
+)
+tan = unary("tan", jnp.tan, "The tangent.", saves="inputs", autocast="float32")
 tanh = unary("tanh", jnp.tanh, "The hyperbolic tangent.", saves="output")
 
 _trunc = kernel(jnp.trunc, name="trunc")

@@ -11,13 +11,13 @@ import jax.scipy.special as jsp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api, declared, write_out
-from ..._core.args import AxesLike, Name, as_axes, reduced_axes
-from ..._core.basics import cast_kernel, cast_to, widened
-from ..._core.dispatch import Kernel, kernel
-from ..._core.dtype import INEXACT, DTypeLike, as_dtype, int64
-from ..._core.errors import require
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api, declared, write_out
+from ..._core.authoring.args import AxesLike, Name, as_axes, reduced_axes
+from ..._core.base.dtype import INEXACT, DTypeLike, as_dtype, int64
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_kernel, cast_to, widened
+from ..._core.engine.kernel import Kernel, kernel
+from ..._core.engine.tensor import Tensor
 from .elementwise import magnitude
 
 Axes = tuple[int, ...] | None
@@ -129,7 +129,7 @@ count_nonzero = _reduction(
 nanmean = _reduction("nanmean", jnp.nanmean, "The mean of the values that are not NaN.")
 
 
-@kernel
+@kernel(autocast="float32")
 def _sum(x: Array, *, axes: Axes, keepdim: bool, dtype: np.dtype[Any]) -> Array:
     x = cast_kernel.function(x, dtype=dtype) if x.dtype != dtype else x
     wide = widened(x)
@@ -167,7 +167,10 @@ def nansum(
 
 
 _prod = reducer(
-    "prod", lambda x, axes, keepdims: jnp.prod(x, axes, x.dtype, keepdims=keepdims), saves="inputs"
+    "prod",
+    lambda x, axes, keepdims: jnp.prod(x, axes, x.dtype, keepdims=keepdims),
+    saves="inputs",
+    autocast="float32",
 )
 
 

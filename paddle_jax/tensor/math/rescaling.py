@@ -8,14 +8,14 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, Operand, as_number, axis_index, check_same_dtype
-from ..._core.basics import cast_to, floating, widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.state import state, tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, Operand, as_number, axis_index, check_same_dtype
+from ..._core.base.errors import require
+from ..._core.engine.basics import cast_to, floating, widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import state, tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite, snapshot
 from .reduction import p_norm
 
 
@@ -125,7 +125,7 @@ def nan_to_num(
     return _nan_to_num(x, nan, posinf, neginf)
 
 
-@kernel
+@kernel(autocast="float32")
 def _renorm(x: Array, *, p: float, axis: int, limit: float) -> Array:
     others = tuple(each for each in range(x.ndim) if each != axis_index(axis, x.ndim))
     norm = p_norm(x, p, others, True)

@@ -9,13 +9,13 @@ import jax.numpy as jnp
 import jax.scipy.special as jsp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name
-from ..._core.basics import floating, widened
-from ..._core.dispatch import kernel
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import floating, widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from .elementwise import unary
 from .rescaling import clipped
 
@@ -34,7 +34,7 @@ digamma = _special(
     saves="inputs",
 )
 erf = _special("erf", jsp.erf, "The error function.", saves="inputs")
-erfinv = _special("erfinv", jsp.erfinv, "The inverse of `erf`.", saves="output")
+erfinv = _special("erfinv", jsp.erfinv, "The inverse of `erf`.", saves="output", autocast="float32")
 gammaln = _special("gammaln", jsp.gammaln, "log |Gamma(x)|.", saves="inputs")
 lgamma = _special("lgamma", jsp.gammaln, "log |Gamma(x)|.", saves="inputs")
 i0 = _special("i0", jsp.i0, "The modified Bessel function of order 0.")

@@ -1,6 +1,6 @@
 """Random numbers."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .discrete import *
 from .filling import *
 from .samplers import *

@@ -8,16 +8,16 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import Name, Operand, ShapeLike, as_int, one_of
-from ..._core.basics import widened
-from ..._core.dispatch import kernel
-from ..._core.dtype import DType, DTypeLike, as_dtype, float32, float64, int64
-from ..._core.errors import out_of_range, require
-from ..._core.faults import fault
-from ..._core.generator import as_key, key_data, next_key
-from ..._core.place import PlaceLike
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, Operand, ShapeLike, as_int, one_of
+from ..._core.base.dtype import DType, DTypeLike, as_dtype, float32, float64, int64
+from ..._core.base.errors import out_of_range, require
+from ..._core.base.faults import fault
+from ..._core.base.place import PlaceLike
+from ..._core.engine.basics import widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import as_key, key_data, next_key
 from ..creation.filled import zeros_like
 from ..creation.from_data import placed
 from ..manipulation.shape import shape_of

@@ -7,16 +7,16 @@ import math
 import jax.numpy as jnp
 import numpy as np
 
-from ..._core.api import accepting, add_method, api
-from ..._core.args import Name, Operand
-from ..._core.basics import cast_to
-from ..._core.convert import as_tensor
-from ..._core.dispatch import kernel
-from ..._core.dtype import float32, float64
-from ..._core.errors import require, unimplemented
-from ..._core.state import state, tracking
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import accepting, add_method, api
+from ..._core.authoring.args import Name, Operand
+from ..._core.base.dtype import float32, float64
+from ..._core.base.errors import require, unimplemented
+from ..._core.engine.basics import cast_to
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.kernel import kernel
+from ..._core.engine.state import state, tracking
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite, snapshot
 from ..manipulation.shape import shape_of
 from .discrete import randint
 from .samplers import gaussian, uniform

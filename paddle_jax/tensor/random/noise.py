@@ -10,15 +10,15 @@ import jax
 import numpy as np
 from jax import Array
 
-from ..._core.args import ShapeLike, as_number, as_shape
-from ..._core.dispatch import host_kernel, kernel
-from ..._core.dtype import DType
-from ..._core.generator import as_key, default_generator, key_data, next_key
-from ..._core.place import current_place
-from ..._core.spec import Spec
-from ..._core.state import state
-from ..._core.stream import Stream
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import ShapeLike, as_number, as_shape
+from ..._core.base.dtype import DType
+from ..._core.base.place import current_place
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import host_kernel, kernel
+from ..._core.engine.state import state
+from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import as_key, default_generator, key_data, next_key
+from ..._core.random.stream import Stream
 
 
 def _working(dtype: np.dtype[Any]) -> Any:
@@ -59,7 +59,7 @@ def _streamed(
         )
 
 
-@kernel(differentiable=False, infer=_spec, name="random")
+@kernel(differentiable=False, infer=_spec, name="random_from_key")
 def _keyed(
     key: Array, a: Array, b: Array, *, kind: str, shape: tuple[int, ...], dtype: np.dtype[Any]
 ) -> Array:

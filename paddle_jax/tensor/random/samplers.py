@@ -9,15 +9,15 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, Operand, ShapeLike, as_shape
-from ..._core.basics import cast_to, widened
-from ..._core.dispatch import kernel
-from ..._core.dtype import DTypeLike, as_dtype, complex64, real_of
-from ..._core.errors import require
-from ..._core.generator import as_key, next_key
-from ..._core.place import PlaceLike
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, Operand, ShapeLike, as_shape
+from ..._core.base.dtype import DTypeLike, as_dtype, complex64, real_of
+from ..._core.base.errors import require
+from ..._core.base.place import PlaceLike
+from ..._core.engine.basics import cast_to, widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import as_key, next_key
 from ..creation.from_data import placed
 from ..manipulation.shape import shape_of
 from .noise import draw

@@ -1,6 +1,6 @@
 """Finding, ranking and selecting elements."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .selection import *
 from .sorting import *
 from .uniqueness import *

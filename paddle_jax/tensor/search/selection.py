@@ -9,18 +9,19 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import Name, Operand, tensors_of
-from ..._core.convert import from_host
-from ..._core.dispatch import host_kernel, kernel
-from ..._core.dtype import int64
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.promotion import promote
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
-from ..._core.writes import overwrite, snapshot
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, Operand, tensors_of
+from ..._core.authoring.promotion import promote
+from ..._core.base.dtype import int64
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.base.spec import Spec
+from ..._core.engine.convert import from_host
+from ..._core.engine.kernel import host_kernel, kernel
+from ..._core.engine.tensor import Tensor
+from ..._core.engine.writes import overwrite, snapshot
 from ..indexing import checked_indices
+from ..manipulation.repeating import broadcast_tensors
 
 
 @host_kernel(lambda x: Spec((-1, x.ndim), int64.np))
@@ -70,15 +71,12 @@ def where_(condition: Tensor, x: Any = None, y: Any = None, name: Name = None) -
     return overwrite(x, where(condition, snapshot(x), y))
 
 
-_broadcast_pair = kernel(lambda x, mask: jnp.broadcast_arrays(x, mask), name="broadcast_tensors")
-
-
 @api(method=True, out=True)
 def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
     """The values at which `mask` is true, as a vector."""
     require(mask.dtype.kind == "b", f"the mask must be bool, got {mask.dtype.label}")
     if x.shape != mask.shape:
-        x, mask = _broadcast_pair(x, mask)
+        x, mask = broadcast_tensors([x, mask])
     return x.flatten()[mask.flatten()]
 
 

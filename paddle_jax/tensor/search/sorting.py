@@ -10,13 +10,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..._core.api import api
-from ..._core.args import IntLike, Name, as_int, axis_index, one_of
-from ..._core.dispatch import kernel
-from ..._core.dtype import DTypeLike, int32, int64
-from ..._core.errors import require
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import IntLike, Name, as_int, axis_index, one_of
+from ..._core.base.dtype import DTypeLike, int32, int64
+from ..._core.base.errors import require
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..math.cumulative import along, index_dtype, optional_int
 
 

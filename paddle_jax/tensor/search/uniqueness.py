@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.api import api
-from ..._core.args import Name, as_ints, axis_index
-from ..._core.dispatch import Kernel, host_kernel
-from ..._core.dtype import DTypeLike
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import Name, as_ints, axis_index
+from ..._core.base.dtype import DTypeLike
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import Kernel, host_kernel
+from ..._core.engine.tensor import Tensor
 from ..math.cumulative import index_dtype
 
 

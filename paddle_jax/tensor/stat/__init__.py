@@ -1,6 +1,6 @@
 """Statistics."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .histograms import *
 from .moments import *
 from .order import *

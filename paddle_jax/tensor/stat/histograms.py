@@ -9,14 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import IntLike, Name, as_int, spread
-from ..._core.dispatch import host_kernel, kernel
-from ..._core.dtype import float32, float64, int64
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.spec import Spec
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import IntLike, Name, as_int, spread
+from ..._core.base.dtype import float32, float64, int64
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.base.spec import Spec
+from ..._core.engine.kernel import host_kernel, kernel
+from ..._core.engine.tensor import Tensor
 
 
 def _edges(x: Array, bins: int, low: float, high: float) -> tuple[Any, Any]:

@@ -7,14 +7,14 @@ import math
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import AxesLike, Name, as_axes, check_kind, reduced_axes
-from ..._core.basics import cast_to, widened
-from ..._core.dispatch import kernel
-from ..._core.dtype import INEXACT, DTypeLike, as_dtype
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import AxesLike, Name, as_axes, check_kind, reduced_axes
+from ..._core.base.dtype import INEXACT, DTypeLike, as_dtype
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import cast_to, widened
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 from ..math.reduction import reducer
 from ..math.rescaling import clipped
 
@@ -25,7 +25,7 @@ def _average(x: Array, axes: tuple[int, ...], keepdims: bool) -> Array:
     return jnp.mean(x.astype(float), axes, keepdims=keepdims).astype(x.dtype)
 
 
-_mean = reducer("mean", _average)
+_mean = reducer("mean", _average, autocast="float32")
 
 
 @api(method=True, out=True)

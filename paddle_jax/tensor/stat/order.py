@@ -8,15 +8,15 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from ..._core.api import api
-from ..._core.args import AxesLike, Name, as_axes, one_of, reduced_axes
-from ..._core.basics import cast_to
-from ..._core.convert import as_tensor
-from ..._core.dispatch import kernel
-from ..._core.dtype import float32, float64
-from ..._core.errors import require
-from ..._core.faults import fault
-from ..._core.tensor import Tensor
+from ..._core.authoring.api import api
+from ..._core.authoring.args import AxesLike, Name, as_axes, one_of, reduced_axes
+from ..._core.base.dtype import float32, float64
+from ..._core.base.errors import require
+from ..._core.base.faults import fault
+from ..._core.engine.basics import cast_to
+from ..._core.engine.convert import as_tensor
+from ..._core.engine.kernel import kernel
+from ..._core.engine.tensor import Tensor
 
 Axes = tuple[int, ...] | None
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from ... import static
 from ... import tensor as ops
-from ..._core.args import as_list
-from ..._core.dispatch import apply
-from ..._core.op import as_tuple
-from ..._core.plan import Plan
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import as_list
+from ..._core.engine.dispatch import apply
+from ..._core.engine.op import as_tuple
+from ..._core.engine.tensor import Tensor
+from ..._core.graph.plan import Plan
 from ...autograd.backward_mode import grad
 from ...static.program import program_of
 from .numeric import check_slopes

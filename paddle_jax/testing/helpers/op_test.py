@@ -13,10 +13,10 @@ import numpy as np
 
 from ... import base, static
 from ... import tensor as ops
-from ..._core.op import as_tuple
-from ..._core.place import current_place
-from ..._core.state import tracking
-from ..._core.tensor import Tensor
+from ..._core.base.place import current_place
+from ..._core.engine.op import as_tuple
+from ..._core.engine.state import tracking
+from ..._core.engine.tensor import Tensor
 from ...autograd.backward_mode import grad
 from ...operators import LEGACY
 from ...operators.table import HINTS

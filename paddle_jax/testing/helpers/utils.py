@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ... import static
-from ..._core.state import running
+from ..._core.engine.state import running
 
 
 @contextlib.contextmanager

@@ -1,6 +1,6 @@
 """Names that libraries import to build C++ ops. Use `interop.call_jax` for an op of your own."""
 
-from ..._core.namespace import inner_paths, refused
+from ..._core.base.namespace import inner_paths, refused
 
 CUDA_HOME = None
 globals().update(

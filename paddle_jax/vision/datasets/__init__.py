@@ -1,6 +1,6 @@
 """Image datasets, from local files or Paddle's servers."""
 
-from ..._core.namespace import export_submodules, inner_paths, lazy_attributes
+from ..._core.base.namespace import export_submodules, inner_paths, lazy_attributes
 from .folder import *
 from .published import *
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..._core.errors import require
-from ..._core.namespace import export
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
 from ...io.dataloader.dataset import Dataset
 from ..image import get_image_backend
 

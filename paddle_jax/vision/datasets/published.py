@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..._core.args import one_of
-from ..._core.dtype import default_dtype
-from ..._core.errors import require
-from ..._core.namespace import export
+from ..._core.authoring.args import one_of
+from ..._core.base.dtype import default_dtype
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
 from ...framework.safe_pickle import PlainUnpickler
 from ...io.dataloader.dataset import Dataset
 from ...utils.download import _decompress, dataset_file

@@ -1,6 +1,6 @@
 """Image classifiers, with the layer names of Paddle's checkpoints."""
 
-from ..._core.namespace import export_submodules, lazy_attributes
+from ..._core.base.namespace import export_submodules, lazy_attributes
 from .alexnet import *
 from .densenet import *
 from .googlenet import *

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from ... import nn
-from ..._core.namespace import export
+from ..._core.base.namespace import export
 from .parts import Chain, Classifier, scaling_dropout, variant, within
 
 

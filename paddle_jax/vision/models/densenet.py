@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.args import one_of
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import one_of
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import Chain, Classifier, scaling_dropout, variant, within
 
 _LAYERS = {

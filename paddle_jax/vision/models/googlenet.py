@@ -6,8 +6,8 @@ import math
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from .parts import Chain, scaling_dropout, variant, within
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import Chain, Classifier, ConvNormActivation, scaling_dropout, variant, within
 
 Step = tuple[int, Any] | list[tuple[int, Any]]

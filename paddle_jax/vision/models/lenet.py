@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ... import nn
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import Classifier
 
 

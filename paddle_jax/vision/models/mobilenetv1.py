@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ... import nn
-from ..._core.namespace import export
+from ..._core.base.namespace import export
 from .parts import Chain, Classifier, ConvNormActivation, with_weights
 
 _BLOCKS = {

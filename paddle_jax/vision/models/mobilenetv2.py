@@ -6,8 +6,8 @@ import functools
 from typing import Any
 
 from ... import nn
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import Classifier, ConvNormActivation, multiple_of_8, with_weights
 
 # Expansion, channels, blocks and first stride of each stage.

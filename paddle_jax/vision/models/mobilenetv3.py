@@ -6,8 +6,8 @@ import functools
 from typing import Any
 
 from ... import nn
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import Chain, Classifier, ConvNormActivation, multiple_of_8, with_weights
 
 # Kernel, expanded channels, channels, stride, and flags: S squeezes and excites, H uses hardswish.

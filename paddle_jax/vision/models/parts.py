@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ... import nn
-from ..._core.args import spread
-from ..._core.errors import require
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import spread
+from ..._core.base.errors import require
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...framework.io import load
 from ...framework.param_attr import ParamAttr
 from ...nn.initializer import Uniform

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ... import nn
-from ..._core.args import one_of
-from ..._core.errors import unsupported
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import one_of
+from ..._core.base.errors import unsupported
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from .parts import variant
 
 _BLOCKS = {

@@ -6,9 +6,9 @@ from typing import Any
 
 from ... import nn
 from ... import tensor as ops
-from ..._core.args import one_of
-from ..._core.namespace import export
-from ..._core.tensor import Tensor
+from ..._core.authoring.args import one_of
+from ..._core.base.namespace import export
+from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
 from .parts import Chain, scaling_dropout, variant
 

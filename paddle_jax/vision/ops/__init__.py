@@ -1,6 +1,6 @@
 """Operators for detection and segmentation."""
 
-from ..._core.namespace import export_submodules
+from ..._core.base.namespace import export_submodules
 from ..models.parts import ConvNormActivation
 from .boxes import *
 from .deformable import *

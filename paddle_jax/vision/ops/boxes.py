@@ -9,13 +9,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from paddle_jax._core.api import api
-from paddle_jax._core.args import Name, one_of
-from paddle_jax._core.convert import as_tensor
-from paddle_jax._core.dispatch import host_kernel, kernel
-from paddle_jax._core.errors import require
-from paddle_jax._core.spec import Spec
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api
+from paddle_jax._core.authoring.args import Name, one_of
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.spec import Spec
+from paddle_jax._core.engine.convert import as_tensor
+from paddle_jax._core.engine.kernel import host_kernel, kernel
+from paddle_jax._core.engine.tensor import Tensor
 
 
 @kernel(differentiable=False)

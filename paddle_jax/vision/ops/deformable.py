@@ -13,12 +13,12 @@ import numpy as np
 from jax import Array
 
 from paddle_jax import nn
-from paddle_jax._core.api import api
-from paddle_jax._core.args import Name, spread
-from paddle_jax._core.dispatch import kernel
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api
+from paddle_jax._core.authoring.args import Name, spread
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.kernel import kernel
+from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.nn import initializer as init
 
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from paddle_jax._core.api import api
-from paddle_jax._core.args import Name, one_of
-from paddle_jax._core.convert import from_host
-from paddle_jax._core.dispatch import host_kernel
-from paddle_jax._core.spec import Spec
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api
+from paddle_jax._core.authoring.args import Name, one_of
+from paddle_jax._core.base.spec import Spec
+from paddle_jax._core.engine.convert import from_host
+from paddle_jax._core.engine.kernel import host_kernel
+from paddle_jax._core.engine.tensor import Tensor
 
 
 @api

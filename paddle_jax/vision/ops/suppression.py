@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from paddle_jax._core.api import api
-from paddle_jax._core.args import Name, as_ints
-from paddle_jax._core.dispatch import host_kernel
-from paddle_jax._core.errors import require
-from paddle_jax._core.spec import Spec
-from paddle_jax._core.state import in_dynamic_mode
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api
+from paddle_jax._core.authoring.args import Name, as_ints
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.spec import Spec
+from paddle_jax._core.engine.kernel import host_kernel
+from paddle_jax._core.engine.state import in_dynamic_mode
+from paddle_jax._core.engine.tensor import Tensor
 
 _INT32 = np.dtype("int32")
 

@@ -11,11 +11,11 @@ import numpy as np
 import optax
 from jax import Array, lax
 
-from paddle_jax._core.api import api
-from paddle_jax._core.args import Name, as_ints
-from paddle_jax._core.dispatch import kernel
-from paddle_jax._core.errors import require
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.api import api
+from paddle_jax._core.authoring.args import Name, as_ints
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.engine.kernel import kernel
+from paddle_jax._core.engine.tensor import Tensor
 
 
 def _by_anchor(x: Array, anchors: int, classes: int) -> Array:

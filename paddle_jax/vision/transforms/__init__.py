@@ -1,6 +1,6 @@
 """Image transforms for PIL images, HWC arrays and CHW tensors."""
 
-from ..._core.namespace import export_submodules, inner_paths
+from ..._core.base.namespace import export_submodules, inner_paths
 from .base import *
 from .color import *
 from .functional import *

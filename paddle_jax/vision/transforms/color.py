@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from paddle_jax import tensor as ops
-from paddle_jax._core.convert import as_tensor
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.convert import as_tensor
+from paddle_jax._core.engine.tensor import Tensor
 
 from . import functional
 from .base import BaseTransform, Compose, Keys

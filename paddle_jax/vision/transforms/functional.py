@@ -12,11 +12,11 @@ import numpy as np
 from jax import Array
 from PIL import Image, ImageEnhance, ImageOps
 
-from paddle_jax._core.args import one_of
-from paddle_jax._core.dispatch import kernel
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
-from paddle_jax._core.tensor import Tensor
+from paddle_jax._core.authoring.args import one_of
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
+from paddle_jax._core.engine.kernel import kernel
+from paddle_jax._core.engine.tensor import Tensor
 
 from ...tensor.creation import from_data
 from . import pixels

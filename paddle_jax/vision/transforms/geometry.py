@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from paddle_jax._core.errors import require
-from paddle_jax._core.namespace import export
+from paddle_jax._core.base.errors import require
+from paddle_jax._core.base.namespace import export
 
 from . import functional
 from .base import BaseTransform, Keys

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...._core.errors import unsupported
+from ...._core.base.errors import unsupported
 
 _REFUSED = """a_sync amp asp auto dgc elastic fp16_allreduce gradient_merge heter_ccl_mode lamb lars
     localsgd pipeline qat recompute semi_auto sharding sync_batch_norm tensor_parallel""".split()

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ...._core.errors import require
-from ...._core.ranks import world_rank, world_size
+from ...._core.base.errors import require
+from ...._core.base.ranks import world_rank, world_size
 from ...communication.group import Group, new_group
 
 

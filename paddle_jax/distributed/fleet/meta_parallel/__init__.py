@@ -1,6 +1,6 @@
 """The parallel layers, and the names of pipeline parallelism, which libraries import."""
 
-from ...._core.namespace import lazy_attributes, refused
+from ...._core.base.namespace import lazy_attributes, refused
 from ..layers.mpu.layers import *
 
 globals().update(

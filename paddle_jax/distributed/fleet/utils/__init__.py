@@ -1,6 +1,6 @@
 """Helpers for large models."""
 
-from ...._core.namespace import inner_paths, lazy_attributes
+from ...._core.base.namespace import inner_paths, lazy_attributes
 from . import hybrid_parallel_util
 from .recomputation import recompute
 

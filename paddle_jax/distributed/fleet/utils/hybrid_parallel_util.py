@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterable
 from typing import Any
 
-from ...._core.tensor import Tensor
+from ...._core.engine.tensor import Tensor
 from ...communication.group import _get_global_group
 from ...parallel import average_gradients
 

@@ -8,16 +8,16 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ...._core.dispatch import kernel
-from ...._core.edge import Edge
-from ...._core.errors import unsupported
-from ...._core.generator import default_generator
-from ...._core.node import Node
-from ...._core.op import Mask
-from ...._core.state import in_dynamic_mode, state, tracking
-from ...._core.tape import run_backward
-from ...._core.tensor import Tensor, wrap
-from ...._core.writes import snapshot
+from ...._core.base.errors import unsupported
+from ...._core.engine.edge import Edge
+from ...._core.engine.kernel import kernel
+from ...._core.engine.node import Node
+from ...._core.engine.op import Mask
+from ...._core.engine.state import in_dynamic_mode, state, tracking
+from ...._core.engine.tape import run_backward
+from ...._core.engine.tensor import Tensor, wrap
+from ...._core.engine.writes import snapshot
+from ...._core.random.generator import default_generator
 from ....jit.recording import flatten, unflatten
 
 

@@ -1,6 +1,6 @@
 """Names that libraries import. Sequence parallelism is had through `parallelize` instead."""
 
-from ...._core.namespace import refused
+from ...._core.base.namespace import refused
 
 globals().update(
     {

@@ -1,6 +1,6 @@
 """Paddle's fused functions, as compositions that XLA fuses."""
 
-from ...._core.namespace import export_submodules, inner_paths, refused
+from ...._core.base.namespace import export_submodules, inner_paths, refused
 from .attention import *
 from .dense import *
 from .experts import *

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name, one_of
-from ...._core.errors import unsupported
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name, one_of
+from ...._core.base.errors import unsupported
+from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
 from ....nn.functional import swiglu
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name
+from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
 from .dense import plus, refuse_given
 

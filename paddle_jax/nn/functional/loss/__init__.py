@@ -1,6 +1,6 @@
 """Losses."""
 
-from ...._core.namespace import export_submodules, lazy_attributes
+from ...._core.base.namespace import export_submodules, lazy_attributes
 from .classification import *
 from .elementwise import *
 from .hierarchical import *

@@ -10,13 +10,13 @@ import numpy as np
 from jax import Array, lax
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name, axis_index, check_kind
-from ...._core.basics import widened
-from ...._core.dispatch import kernel
-from ...._core.errors import require, unimplemented
-from ...._core.faults import fault
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name, axis_index, check_kind
+from ...._core.base.errors import require, unimplemented
+from ...._core.base.faults import fault
+from ...._core.engine.basics import widened
+from ...._core.engine.kernel import kernel
+from ...._core.engine.tensor import Tensor
 from ..activation import softmax_kernel
 from ..input import one_hot
 from .reduction import check_reduction, reduced
@@ -39,7 +39,7 @@ def _mean_by(total: Array, count: Array) -> Array:
     return total / jnp.where(count == 0, 1, count).astype(total.dtype)
 
 
-@kernel(name="cross_entropy")
+@kernel(name="cross_entropy", autocast="float32")
 def cross_entropy_kernel(
     x: Array,
     label: Array,
@@ -163,7 +163,7 @@ def softmax_with_cross_entropy(
     return (loss, softmax_kernel(logits, axis=axis)) if return_softmax else loss
 
 
-@kernel
+@kernel(autocast="float32")
 def _nll_loss(
     x: Array, label: Array, weight: Array | None, *, ignore: int, reduction: str
 ) -> Array:

@@ -9,12 +9,12 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name, check_same_dtype
-from ...._core.dispatch import kernel
-from ...._core.errors import require
-from ...._core.faults import fault
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name, check_same_dtype
+from ...._core.base.errors import require
+from ...._core.base.faults import fault
+from ...._core.engine.kernel import kernel
+from ...._core.engine.tensor import Tensor
 from ..activation import log_sigmoid
 from .reduction import legacy_reduction, reduced
 
@@ -47,7 +47,7 @@ def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = 
     return reduced((input - label).abs(), reduction)
 
 
-@kernel(name="huber_loss")
+@kernel(name="huber_loss", autocast="float32")
 def huber_kernel(x: Array, y: Array, *, delta: float) -> Array:
     size = jnp.abs(x - y)
     return jnp.where(size <= delta, 0.5 * (x - y) ** 2, delta * (size - 0.5 * delta))
@@ -106,7 +106,7 @@ def binary_cross_entropy(
     return reduced(loss if weight is None else loss * weight, reduction)
 
 
-@kernel(name="bce_with_logits")
+@kernel(name="bce_with_logits", autocast="float32")
 def logit_entropy(
     x: Array, label: Array, positive_weight: Array | None, *, ignore: int = -100
 ) -> Array:

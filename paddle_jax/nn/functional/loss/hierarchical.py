@@ -9,18 +9,18 @@ import jax.numpy as jnp
 from jax import Array
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name
-from ...._core.dispatch import kernel
-from ...._core.errors import require
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name
+from ...._core.base.errors import require
+from ...._core.engine.kernel import kernel
+from ...._core.engine.tensor import Tensor
 from ....tensor.math.rescaling import clipped
 from ..activation import log_softmax
 from ..common import linear
 from .classification import nll_loss
 
 
-@kernel
+@kernel(autocast="float32")
 def _hsigmoid(
     x: Array,
     label: Array,

@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...._core.args import one_of
-from ...._core.tensor import Tensor
+from ...._core.authoring.args import one_of
+from ...._core.engine.tensor import Tensor
 
 _Loss = TypeVar("_Loss", bound=Callable[..., Any])
 

@@ -10,13 +10,13 @@ import optax
 from jax import Array, lax
 
 from .... import tensor as ops
-from ...._core.api import api
-from ...._core.args import Name
-from ...._core.basics import widened
-from ...._core.dispatch import kernel
-from ...._core.errors import require
-from ...._core.faults import fault
-from ...._core.tensor import Tensor
+from ...._core.authoring.api import api
+from ...._core.authoring.args import Name
+from ...._core.base.errors import require
+from ...._core.base.faults import fault
+from ...._core.engine.basics import widened
+from ...._core.engine.kernel import kernel
+from ...._core.engine.tensor import Tensor
 from ..activation import log_softmax
 from .reduction import reduced
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from ..... import nn
 from ..... import tensor as ops
-from ....._core.args import Name
-from ....._core.errors import require
-from ....._core.generator import Generator, default_generator
-from ....._core.namespace import export
-from ....._core.state import tracking
-from ....._core.tensor import Tensor
-from ....._core.writes import set_state
+from ....._core.authoring.args import Name
+from ....._core.base.errors import require
+from ....._core.base.namespace import export
+from ....._core.engine.state import tracking
+from ....._core.engine.tensor import Tensor
+from ....._core.engine.writes import set_state
+from ....._core.random.generator import Generator, default_generator
 from .....nn import functional as F
 from ....communication.primitives import ReduceOp, reduced
 from ...base.topology import get_hybrid_communicate_group

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..... import tensor as ops
-from ....._core.args import Name, one_of
-from ....._core.errors import require
-from ....._core.tensor import Tensor
+from ....._core.authoring.args import Name, one_of
+from ....._core.base.errors import require
+from ....._core.engine.tensor import Tensor
 from .....autograd import PyLayer
 from ....communication.group import _get_global_group
 from ....communication.primitives import gathered, reduced

@@ -1,0 +1,1 @@
+"""What a public function is written with."""

@@ -1,0 +1,40 @@
+"""Making the tensors that outlive a step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..base.dtype import DType
+from ..base.residence import on_device
+from ..base.spec import Spec
+from ..engine.state import state, tracking
+from ..engine.tensor import Tensor, wrap
+from ..graph.variable import Variable
+
+T = TypeVar("T", bound=Tensor)
+
+
+def new_state(
+    cls: type[T], shape: Sequence[int], dtype: DType, name: str, initial: Callable[[], Tensor]
+) -> T:
+    """A parameter, a buffer or an optimizer slot, whose first value is `initial()`.
+
+    In a static Program the startup program computes that, and the value lives in the Scope.
+    """
+    tensor: Any = wrap(Variable(Spec(tuple(shape), dtype.np)), cls=cls)
+    tensor.name, tensor.persistable = name, True
+    state.fixed_seed = state.initializer_seed
+    try:
+        with tracking(False):
+            if state.mode is None:
+                tensor._value = initial()._array()
+            else:
+                state.mode.declare(tensor, initial)
+    finally:
+        state.fixed_seed = 0
+    if isinstance(tensor._value, np.ndarray):
+        tensor._value = on_device(tensor._value)  # It will be an operand many times.
+    return tensor

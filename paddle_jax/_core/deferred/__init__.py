@@ -1,0 +1,1 @@
+"""Recording ops as Python runs, and running them together."""

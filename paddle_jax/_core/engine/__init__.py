@@ -1,0 +1,1 @@
+"""Tensor, Op, the dispatcher and the tape."""

@@ -1,0 +1,81 @@
+"""The one dispatcher: it runs an op or hands it to the current mode, and tapes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..base.dtype import INEXACT
+from ..base.spec import Symbol, spec_of
+from .edge import Edge
+from .node import OpNode
+from .op import Op
+from .pullback import SplitOp
+from .state import state
+from .tensor import Tensor, wrap
+
+
+def apply(op: Op, operands: Sequence[Any]) -> Any:
+    """The op's output as a Tensor, or its outputs as a tuple of Tensors."""
+    mode = state.mode
+    if state.autocast is not None:
+        operands = state.autocast(op, operands)
+    values, tracked = [], False
+    for operand in operands:
+        if isinstance(operand, Tensor):
+            storage = operand._storage
+            if storage is not None and storage.stamp != operand._stamp:
+                storage.refresh(operand)
+            if operand._live is not None:
+                tracked = True
+            if mode is None:
+                value = operand._value
+                if isinstance(value, Symbol):
+                    value = operand._value = value.force()
+            else:
+                value = mode.read(operand) if mode.captures else operand._value
+        elif mode is None and isinstance(operand, Symbol):
+            value = operand.force()
+        else:
+            value = operand.item() if isinstance(operand, np.generic) else operand
+        values.append(value)
+    if tracked and op.traits.differentiable and state.grad_enabled:
+        return _apply_taped(op, operands, values)
+    result = op.run(values) if mode is None else mode.run(op, values)
+    return tuple(map(wrap, result)) if type(result) is tuple else wrap(result)
+
+
+def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
+    mode = state.mode
+    node = OpNode(
+        op, values, [each._live if isinstance(each, Tensor) else None for each in operands]
+    )
+    if op.traits.residuals and (mode is None or not mode.captures):
+        specs = tuple(None if value is None else spec_of(value) for value in values)
+        node.split = split = op.derived(SplitOp, node.wanted(), specs)
+        result = split.forward.run(values) if mode is None else mode.run(split.forward, values)
+        count = len(split.outputs)
+        node.residuals = result[count:]
+        result = result[0] if split.single else result[:count]
+    else:
+        result = op.run(values) if mode is None else mode.run(op, values)
+    if mode is not None:
+        node.resume = mode.resume
+        if mode.symbolic:
+            mode.nodes[-1].live = node.wanted()  # type: ignore[attr-defined]
+    outputs: Any
+    if type(result) is tuple:
+        outputs = tuple(
+            [
+                wrap(value, Edge(node, index) if value.dtype in INEXACT else None)
+                for index, value in enumerate(result)
+            ]
+        )
+    else:
+        outputs = wrap(result, Edge(node) if result.dtype in INEXACT else None)
+    if op.traits.saves is not None and (mode is None or not mode.symbolic):
+        first = outputs[0] if type(outputs) is tuple else outputs
+        node.guard(operands if op.traits.saves == "inputs" else (first,))
+    return outputs

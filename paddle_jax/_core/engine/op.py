@@ -1,0 +1,133 @@
+"""A kernel with its attributes settled: the unit that is compiled, taped and put in graphs."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from ..backends.launcher import Launcher
+from ..base.errors import explained, spare_own_type_errors
+from ..base.faults import Checked, collect_faults, forward_faults, outputs_of, raise_faults
+from ..base.residence import resident
+from ..base.spec import Spec, spec_of
+from .late import lates_in, settled
+from .traits import Traits
+
+if TYPE_CHECKING:
+    from .kernel import Kernel
+
+Mask = tuple[bool, ...]
+Specs = Spec | tuple[Spec, ...]
+CACHE_SIZE = 1024
+
+
+class Op:
+    """A function from arrays to an array or a tuple of arrays. The keywords are its Traits."""
+
+    kernel: Kernel | None = None
+
+    def __init__(
+        self, name: str, function: Callable[..., Any], attrs: Mapping[str, Any] = {}, **traits: Any
+    ) -> None:
+        self.name, self.function, self.attrs, self.traits = name, function, attrs, Traits(**traits)
+        self.late = tuple(dict.fromkeys(each.variable for each in lates_in(tuple(attrs.values()))))
+        """The graph variables that some attributes wait for; `settle` supplies their values."""
+        self._specs: dict[tuple[Spec | None, ...], Specs] = {}
+        self._derived: dict[Any, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.attrs.items())})"
+
+    def settle(self, value_of: Callable[[Any], Any]) -> Op:
+        """The op, with `value_of(variable)` in its late attributes."""
+        if not self.late:
+            return self
+        assert self.kernel is not None
+        return self.kernel.bind({key: settled(each, value_of) for key, each in self.attrs.items()})
+
+    def derived(self, make: Callable[..., Any], *key: Any) -> Any:
+        """`make(self, *key)`, made once."""
+        found = self._derived.get((make, key))
+        if found is None:
+            if len(self._derived) >= CACHE_SIZE:
+                self._derived.clear()
+            found = self._derived[make, key] = make(self, *key)
+        return found
+
+    def trace(self, *values: Any) -> Any:
+        """The outputs, inside a Checked if the function may fault."""
+        # Accelerators would otherwise multiply float32 matrices at a lower precision.
+        precision = jax.default_matmul_precision("highest")
+        with collect_faults() as faults, spare_own_type_errors():
+            result = (self.function if self.traits.composite else precision(self.function))(*values)
+        several = isinstance(result, tuple | list)
+        return faults.attach(tuple(map(_strong, result)) if several else _strong(result))
+
+    def on_host(self, *values: Any) -> Any:
+        if self.traits.differentiable:
+            return self.trace(*values)
+        result = self.function(*[np.asarray(v) if isinstance(v, jax.Array) else v for v in values])
+        several = isinstance(result, tuple | list)
+        return tuple(map(resident, result)) if several else resident(result)
+
+    @functools.cached_property
+    def launcher(self) -> Launcher:
+        return Launcher(self)
+
+    def inline(self, values: Sequence[Any]) -> Any:
+        """Apply the op inside another trace, which takes over its faults."""
+        return forward_faults(self.launcher.compiled(*values))
+
+    def launch(self, values: Sequence[Any]) -> Any:
+        """Start the op on arrays. The result may be a Checked."""
+        try:
+            return self.launcher.launch(values)
+        except (TypeError, ValueError) as error:
+            if self.traits.host:
+                raise
+            raise explained(error, self.name, values)  # noqa: B904
+
+    def run(self, values: Sequence[Any]) -> Any:
+        """The op's outputs for these arrays; a fault is raised."""
+        result = self.launch(values)
+        return raise_faults(result) if type(result) is Checked else result
+
+    def output_specs(self, specs: tuple[Spec | None, ...]) -> Specs:
+        """The outputs' shapes and dtypes. Only a host op may leave a size at -1."""
+        found = self._specs.get(specs)
+        if found is None:
+            if len(self._specs) >= CACHE_SIZE:
+                self._specs.clear()
+            found = self._specs[specs] = self._find_specs(specs)
+        return found
+
+    def _find_specs(self, specs: tuple[Any, ...]) -> Specs:
+        traits = self.traits
+        if traits.like is not None:
+            return tuple(specs[position] for position in traits.like)
+        if traits.host and traits.infer:
+            return traits.infer(*specs, **self.attrs)
+        abstract = [spec and spec.abstract() for spec in specs]
+        try:
+            with jax.enable_x64(True), collect_faults():
+                result = outputs_of(self.launcher.compiled.eval_shape(*abstract))
+        except (TypeError, ValueError) as error:
+            raise explained(error, self.name, abstract)  # noqa: B904
+        return tuple(map(spec_of, result)) if type(result) is tuple else spec_of(result)
+
+
+def _strong(value: Any) -> Any:
+    """A weakly typed output would promote unlike a tensor of its dtype."""
+    if isinstance(value, np.ndarray) and value.dtype == object:  # Symbolic sizes of `jax.export`.
+        value = jnp.array([jnp.asarray(each, int) for each in value.flat]).reshape(value.shape)
+    value = jnp.asarray(value)
+    return jax.lax.convert_element_type(value, value.dtype) if value.weak_type else value
+
+
+def as_tuple(result: Any) -> tuple[Any, ...]:
+    return result if type(result) is tuple else (result,)

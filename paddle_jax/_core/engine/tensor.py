@@ -1,0 +1,158 @@
+"""The Tensor: a value, its place on the tape, and the storage that it shares with views."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..base.dtype import BY_NUMPY, DType, bfloat16
+from ..base.errors import invalid_type
+from ..base.place import Place, place_of
+from ..base.size import ElementCount, Size
+from ..base.spec import Symbol
+from .edge import Edge
+from .methods import TensorMethods
+from .state import state
+
+if TYPE_CHECKING:
+    from .views import Storage, View
+
+_serial = itertools.count()
+
+
+class Tensor(TensorMethods):
+    """An n-dimensional array with Paddle's methods. `paddle.to_tensor` makes one."""
+
+    _value: Any
+    """A jax.Array, a NumPy array that nothing writes to, or a Symbol. See `_current`."""
+    _edge: Edge | None = None
+    _live: Edge | None = None
+    """`_edge`, or None while `stop_gradient` is true."""
+    _storage: Storage | None = None
+    _view: View | None = None
+    """The recipe from the storage's value to this one; None if they are the same."""
+    _stamp = 0
+    _detached = False
+    """It shares the storage's values but not its gradients."""
+    _version: list[int] | None = None
+    """The count of in-place writes, in a cell that aliases and the tape share."""
+    _name: str | None = None
+    persistable = False
+
+    __array_ufunc__ = None  # `ndarray + tensor` then goes to the tensor's reflected operator.
+    __hash__ = object.__hash__
+
+    def _sync(self) -> None:
+        """Catch up with writes made through other views."""
+        storage = self._storage
+        if storage is not None and storage.stamp != self._stamp:
+            storage.refresh(self)
+
+    def _current(self) -> Any:
+        """The value as an operand in the current mode; it may be a Symbol."""
+        self._sync()
+        mode = state.mode
+        return self._value if mode is None else mode.read(self)
+
+    def _array(self) -> Any:
+        """The value itself, computed now if it was pending. Do not write to it."""
+        self._sync()
+        mode = state.mode
+        value = self._value if mode is None else mode.inspect(self)
+        return value.force() if isinstance(value, Symbol) else value
+
+    def _restore(self, value: Any) -> None:
+        self._value = value
+
+    def _version_cell(self) -> list[int]:
+        if self._version is None:
+            self._version = [0]
+        return self._version
+
+    @property
+    def shape(self) -> Size:
+        return Size(self._value.shape)
+
+    @property
+    def ndim(self) -> int:
+        return len(self._value.shape)
+
+    @property
+    def size(self) -> ElementCount:
+        shape = self._value.shape
+        count = ElementCount(-1 if -1 in shape else math.prod(shape))
+        count.shape = shape
+        return count
+
+    @property
+    def dtype(self) -> DType:
+        return BY_NUMPY[self._value.dtype]
+
+    @property
+    def place(self) -> Place:
+        return place_of(self._value)
+
+    @property
+    def name(self) -> str:
+        if self._name is None:
+            self._name = f"generated_tensor_{next(_serial)}"
+        if isinstance(self._value, Symbol):
+            self._value.note_name(self)
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name = name
+        if isinstance(self._value, Symbol):
+            self._value.note_name(self)
+
+    @property
+    def stop_gradient(self) -> bool:
+        self._sync()
+        return self._live is None
+
+    @stop_gradient.setter
+    def stop_gradient(self, stop: bool) -> None:
+        if not isinstance(stop, bool | np.bool_ | int):
+            raise invalid_type(f"stop_gradient must be a bool, got {type(stop).__name__}")
+        if bool(stop) == self.stop_gradient:
+            return
+        edge = self._edge = self._edge or Edge()
+        edge.frozen = bool(stop) and edge.node is None
+        self._live = None if stop else edge
+        if self._view is not None:
+            self._detached = True
+        elif self._storage is not None and not self._detached:
+            self._storage.edge = self._live
+
+    @property
+    def is_leaf(self) -> bool:
+        self._sync()
+        return self._edge is None or self._edge.node is None
+
+    @property
+    def inplace_version(self) -> int:
+        return self._version[0] if self._version else 0
+
+    def numpy(self, force: bool = True) -> np.ndarray[Any, Any]:
+        """A copy as a NumPy array. bfloat16 comes as its bits, in uint16."""
+        array = np.array(self._array(), order="C")
+        return array.view(np.uint16) if array.dtype == bfloat16.np else array
+
+
+def wrap(value: Any, edge: Edge | None = None, cls: type[Any] = Tensor) -> Tensor:
+    """A new Tensor around a value, without a copy."""
+    tensor: Tensor = object.__new__(cls)
+    tensor._value = value
+    if edge is not None:
+        tensor._edge = tensor._live = edge
+    return tensor
+
+
+def constant(value: Any) -> Tensor:
+    """A new Tensor around an array that the program has just made, in the current mode."""
+    mode = state.mode
+    return wrap(value if mode is None else mode.constant(value))

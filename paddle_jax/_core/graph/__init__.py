@@ -1,0 +1,1 @@
+"""Recording ops once on placeholders, and running them many times."""

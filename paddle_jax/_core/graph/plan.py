@@ -1,0 +1,183 @@
+"""A graph pruned to its outputs and cut into compiled segments.
+
+There is one segment, unless a host op or a shape that depends on data comes in between.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from jax import lax
+
+from ..base.dtype import INEXACT
+from ..engine.dispatch import apply
+from ..engine.kernel import OPS_PER_KERNEL
+from ..engine.op import Op, as_tuple
+from ..engine.tensor import Tensor, constant
+from .variable import GraphNode, Variable, host_value, known_nodes
+
+
+class Segment:
+    """Nodes that are traced together, as one kernel."""
+
+    def __init__(
+        self, nodes: list[GraphNode], needed_later: set[Variable], differentiable: bool
+    ) -> None:
+        self.nodes, self.differentiable = nodes, differentiable
+        made = {output: None for node in nodes for output in node.outputs}
+        late = dict.fromkeys(each for node in nodes for each in node.op.late)
+        self.settings = [each for each in late if not each.known]
+        """Variables whose values are attributes, so each new value compiles again."""
+        reads = dict.fromkeys(each for node in nodes for each in _traced_reads(node))
+        self.inputs = [each for each in reads if each not in made and each.constant is None]
+        self.outputs = [each for each in made if each in needed_later]
+        self.op = functools.lru_cache(OPS_PER_KERNEL)(self._op)
+
+    def _op(self, settings: tuple[tuple[Any, ...], ...]) -> Op:
+        function = functools.partial(self._trace, settings=settings)
+        return Op(
+            "graph", function, composite=True, residuals=self.differentiable, autocast="never"
+        )
+
+    def _trace(self, *inputs: Any, settings: tuple[tuple[Any, ...], ...]) -> list[Any]:
+        values: dict[Variable, Any] = dict(zip(self.inputs, inputs, strict=True))
+        on_host: dict[Variable, Any] = dict(zip(self.settings, settings, strict=True))
+
+        def operand(each: Variable | None) -> Any:
+            return None if each is None else values.get(each, each.constant)
+
+        def setting(each: Variable) -> Any:
+            if each not in on_host:
+                on_host[each] = host_value(each, operand)
+            return on_host[each]
+
+        for node in self.nodes:
+            op = node.op.settle(setting)
+            operands = [operand(each) for each in node.inputs]
+            if self.differentiable:
+                for position in _stopped(node):
+                    operands[position] = lax.stop_gradient(operands[position])
+            results = as_tuple(op.inline(operands))
+            values.update(zip(node.outputs, results, strict=True))
+        return [values[each] for each in self.outputs]
+
+
+def _stopped(node: GraphNode) -> list[int]:
+    """The operands that could carry a gradient, but were detached or used under `no_grad`."""
+    return [
+        position
+        for position, each in enumerate(node.inputs)
+        if each is not None and not (node.live and node.live[position]) and may_carry_gradient(each)
+    ]
+
+
+def may_carry_gradient(variable: Variable) -> bool:
+    source = variable.node
+    return variable.dtype in INEXACT and (
+        variable.constant is None if source is None else bool(source.live) or source.op.traits.host
+    )
+
+
+def _traced_reads(node: GraphNode) -> list[Variable]:
+    """The node's operands, and the variables whose shapes its attributes are computed from."""
+    measured = [
+        each
+        for late in node.op.late
+        if late.known
+        for source in known_nodes(late)
+        if source.op.traits.shape_only
+        for each in source.reads()
+    ]
+    return [each for each in node.inputs if each is not None] + measured
+
+
+class Plan:
+    """How to compute `outputs` from the placeholders in `inputs`."""
+
+    def __init__(
+        self,
+        nodes: Sequence[GraphNode],
+        outputs: Sequence[Variable],
+        *,
+        differentiable: bool = False,
+    ) -> None:
+        self.outputs = list(outputs)
+        self.nodes = _pruned(nodes, outputs)
+        made = {output for node in self.nodes for output in node.outputs}
+        reads = dict.fromkeys([*(each for node in self.nodes for each in node.reads()), *outputs])
+        self.inputs = [each for each in reads if each not in made and each.constant is None]
+        self.stages: list[GraphNode | Segment] = []
+        needed_later = set(outputs)
+        for group in reversed(_phases(self.nodes)):
+            if group[0].op.traits.host:
+                self.stages += reversed(group)
+                needed_later.update(each for node in group for each in node.reads())
+            else:
+                segment = Segment(group, needed_later, differentiable)
+                self.stages.append(segment)
+                needed_later.update(segment.inputs, segment.settings)
+        self.stages.reverse()
+
+    @property
+    def traceable(self) -> bool:
+        """Whether it can run inside a JAX trace, with `run(arrays, Op.inline)`."""
+        return all(isinstance(stage, Segment) and not stage.settings for stage in self.stages)
+
+    def run(
+        self, inputs: Sequence[Any], call: Callable[[Op, list[Any]], Any] = Op.run
+    ) -> list[Any]:
+        """The outputs for one array per input. `call` applies each stage."""
+        values: dict[Variable, Any] = dict(zip(self.inputs, inputs, strict=True))
+
+        def operand(each: Variable | None) -> Any:
+            return None if each is None else values.get(each, each.constant)
+
+        def setting(each: Variable) -> tuple[Any, ...]:
+            value = operand(each)
+            return tuple(np.ravel(value._array() if isinstance(value, Tensor) else value).tolist())
+
+        for stage in self.stages:
+            if isinstance(stage, Segment):
+                op = stage.op(tuple(map(setting, stage.settings)))
+            else:
+                op = stage.op.settle(setting)
+            results = as_tuple(call(op, [operand(each) for each in stage.inputs]))
+            values.update(zip(stage.outputs, results, strict=True))
+        return [operand(each) for each in self.outputs]
+
+    def apply(self, inputs: Sequence[Tensor]) -> list[Tensor]:
+        """Run on Tensors through the dispatcher: differentiable, and in the current mode."""
+        results = self.run(inputs, apply)
+        return [each if isinstance(each, Tensor) else constant(each) for each in results]
+
+
+def _pruned(nodes: Sequence[GraphNode], outputs: Sequence[Variable]) -> list[GraphNode]:
+    needed, kept = set(outputs), []
+    for node in reversed(nodes):
+        if node.op.traits.effect or not needed.isdisjoint(node.outputs):
+            kept.append(node)
+            needed.update(node.reads())
+    return kept[::-1]
+
+
+def _phases(nodes: Sequence[GraphNode]) -> list[list[GraphNode]]:
+    """Each node as early as it can run. Even phases are the host's; odd ones are compiled."""
+    ready: dict[Variable, int] = {}
+    phases: dict[int, list[GraphNode]] = {}
+    last_effect = 0
+    for node in nodes:
+        op = node.op
+        phase = max((ready.get(each, 0) for each in node.reads()), default=0)
+        if op.traits.host:
+            phase = max(phase, last_effect if op.traits.effect else 0)
+            phase += phase % 2
+            last_effect = phase if op.traits.effect else last_effect
+        else:
+            phase = max([phase, *(ready.get(each, 0) + 1 for each in op.late if not each.known)])
+            phase += 1 - phase % 2
+        phases.setdefault(phase, []).append(node)
+        ready.update(dict.fromkeys(node.outputs, phase))
+    return [phases[phase] for phase in sorted(phases)]
