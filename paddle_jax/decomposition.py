@@ -23,7 +23,7 @@ from .static.program import Program
 __all__ = ["decompose"]
 
 
-@kernel(name="dropout_mask", differentiable=False)
+@kernel(name="bernoulli_mask", differentiable=False)
 def _kept(x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None) -> Array:
     shape = tuple(size if axes is None or at in axes else 1 for at, size in enumerate(x.shape))
     return keep_mask(key, p, shape)
