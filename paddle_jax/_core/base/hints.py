@@ -1,0 +1,10 @@
+"""The mark of a parameter that is accepted and never read."""
+
+from typing import Annotated, TypeVar
+
+T = TypeVar("T")
+
+Hint = Annotated[T, "unread"]
+"""`sync_op: Hint[bool] = True` says that no result depends on the argument, in Paddle either: it
+tunes speed, placement or logging, or repeats what other arguments say. Any other parameter is
+implemented or refused by name, which tests/test_unread_parameters.py checks."""
