@@ -27,6 +27,7 @@ from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.views import is_contiguous, layout_of, share, view_steps
 from .._core.graph.variable import Variable
 from .creation.from_data import to_tensor
+from .subscripts import may_index_array
 
 __all__: list[str] = []
 
@@ -92,10 +93,17 @@ def _scalar(self: Tensor, target: str) -> Any:
 
 add_method("__float__", lambda self: float(_scalar(self, "float")))
 add_method("__int__", lambda self: int(_scalar(self, "int")))
-add_method("__index__", lambda self: int(_scalar(self, "an index")))
 add_method("__complex__", lambda self: complex(_scalar(self, "complex")))
 add_method("__bool__", lambda self: _scalar(self, "bool").real > 0)  # Paddle's rule: -1 is false.
 add_method("__nonzero__", lambda self: bool(self))
+
+
+@method
+def __index__(self: Tensor) -> int:
+    if self.ndim and self.size == 1 and may_index_array(sys._getframe(1), self):
+        # NumPy catches this, and goes on to take the tensor for an array.
+        raise TypeError(f"a tensor of shape {list(self.shape)} is no integer here; use .item()")
+    return int(_scalar(self, "an index"))
 
 
 @method

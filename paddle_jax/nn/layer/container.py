@@ -195,10 +195,12 @@ class ParameterList(Layer):
         self.extend(parameters or ())
 
     def __getitem__(self, idx: Any) -> Any:
-        return list(self)[idx]
+        parameters = list(self)
+        return parameters[idx]
 
     def __setitem__(self, idx: int, param: Any) -> None:
-        self.add_parameter(list(self._parameters)[idx], param)
+        names = list(self._parameters)
+        self.add_parameter(names[idx], param)
 
     def __len__(self) -> int:
         return len(self._parameters)
