@@ -8,7 +8,9 @@ from typing import Any
 from jax import Array
 
 from . import tensor as ops
+from ._core.authoring.args import reduced_axes
 from ._core.base.errors import require
+from ._core.engine.basics import cast_to
 from ._core.engine.edge import Edge
 from ._core.engine.kernel import kernel
 from ._core.engine.op import Op
@@ -17,7 +19,9 @@ from ._core.engine.state import running, tracking, without_autocast
 from ._core.engine.tape import run_backward
 from ._core.engine.tensor import Tensor, wrap
 from ._core.graph.variable import GraphNode
+from .nn.functional import formulas
 from .nn.functional.dropout import keep_mask
+from .nn.functional.namespaces import TENSORS
 from .static.program import Program
 
 __all__ = ["decompose"]
@@ -36,19 +40,19 @@ def _dropout(x: Tensor, key: Tensor, p: Tensor, *, axes: Any, upscale: bool) -> 
     return x * factor.astype(x.dtype)
 
 
+def _softmax(x: Tensor, *, axis: int) -> Tensor:
+    axes = reduced_axes((axis,), x.ndim)
+    return cast_to(formulas.softmax(TENSORS, TENSORS.widened(x), axes), x.dtype)
+
+
 def _log_softmax(x: Tensor, *, axis: int) -> Tensor:
-    shifted = x - x.max(axis, keepdim=True).detach()
-    return shifted - shifted.exp().sum(axis, keepdim=True).log()
+    return cast_to(formulas.log_softmax(TENSORS, x, reduced_axes((axis,), x.ndim)), x.dtype)
 
 
 def _layer_norm(
     x: Tensor, weight: Tensor | None, bias: Tensor | None, *, start: int, epsilon: float
 ) -> Tensor:
-    axes = list(range(start % x.ndim, x.ndim))
-    centred = x - x.mean(axes, keepdim=True)
-    y = centred * ((centred * centred).mean(axes, keepdim=True) + epsilon).rsqrt()
-    y = y if weight is None else y * weight.reshape(x.shape[start:])
-    return y if bias is None else y + bias.reshape(x.shape[start:])
+    return cast_to(formulas.layer_norm(TENSORS, x, weight, bias, start, epsilon).y, x.dtype)
 
 
 RULES: dict[str, Callable[..., Tensor]] = {
@@ -57,8 +61,8 @@ RULES: dict[str, Callable[..., Tensor]] = {
     "linear": lambda x, weight, bias: x @ weight if bias is None else x @ weight + bias,
     "log_softmax": _log_softmax,
     "relu": lambda x: ops.where(x <= 0, ops.zeros_like(x), x),
-    "softmax": lambda x, axis: _log_softmax(x, axis=axis).exp(),
-    "square": lambda x: x * x,
+    "softmax": _softmax,
+    "square": TENSORS.square,
     "swish": lambda x: x * x.sigmoid(),
 }
 

@@ -8,6 +8,8 @@ from .. import tensor as ops
 from .._core.engine.state import tracking
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_state
+from ..nn.functional import formulas
+from ..nn.functional.namespaces import TENSORS
 from .communication.group import _get_global_group
 from .communication.primitives import reduced
 from .fleet.layers.mpu.mp_ops import _c_identity, _mp_allreduce
@@ -21,16 +23,15 @@ def normalize(layer: Any, x: Tensor) -> Tensor:
     wide = x.astype(layer._mean.dtype)
     [count] = reduced([ops.full([], x.size // x.shape[channels], wide.dtype)], group)
 
-    def mean_of(values: Tensor) -> Tensor:
+    def mean_of(values: Tensor, axes: list[int]) -> Tensor:
         # Every rank uses the sum, so the gradient is summed as well.
-        return _c_identity(_mp_allreduce(values.sum(axes), group=group), group) / count
+        total = _mp_allreduce(values.sum(axes, keepdim=True), group=group)
+        return _c_identity(total, group) / count
 
-    mean = mean_of(wide)
-    centred = wide - mean.reshape(shape)
-    variance = mean_of(centred.square())
+    y, mean, variance, _ = formulas.standardize(
+        TENSORS._replace(mean=mean_of), wide, axes, layer._epsilon
+    )
     with tracking(False):
-        for running_value, now in ((layer._mean, mean), (layer._variance, variance)):
-            set_state(running_value, running_value * layer._momentum + now * (1 - layer._momentum))
-    y = centred * (variance + layer._epsilon).rsqrt().reshape(shape)
-    y = y if layer.weight is None else y * layer.weight.reshape(shape)
-    return (y if layer.bias is None else y + layer.bias.reshape(shape)).astype(x.dtype)
+        for old, now in ((layer._mean, mean), (layer._variance, variance)):
+            set_state(old, old * layer._momentum + now.flatten() * (1 - layer._momentum))
+    return formulas.affine(y, layer.weight, layer.bias, shape).astype(x.dtype)

@@ -15,7 +15,9 @@ from .._core.engine.tensor import Tensor
 from .._core.graph.block import fold_key
 from .._core.random.generator import key_data, next_key
 from ..nn import functional as F
+from ..nn.functional import formulas
 from ..nn.functional.dropout import dropout_kernel
+from ..nn.functional.namespaces import TENSORS
 from ..nn.functional.recurrence import scan_kernel
 from ..nn.functional.resize import interpolate_kernel
 from .table import op, public, register
@@ -192,8 +194,8 @@ def batch_norm(
 
 
 def _moments(rows: Tensor) -> tuple[Tensor, Tensor]:
-    rows = rows.detach().astype("float64" if rows.dtype.label == "float64" else "float32")
-    return rows.mean(-1), rows.var(-1, unbiased=False)
+    _, mean, variance = formulas.moments(TENSORS, TENSORS.widened(rows.detach()), (-1,))
+    return mean.squeeze(-1), variance.squeeze(-1)
 
 
 @op("* X Scale Bias -> Y Mean Variance", shown=1)

@@ -11,6 +11,7 @@ from ..._core.base.errors import require
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
+from ...nn.functional.sdpa import attention_in_steps
 from ...nn.initializer import XavierNormal
 from .functional import linear
 from .layers import Linear
@@ -110,7 +111,7 @@ class MultiheadAttention(nn.Layer):
             for each in (query, key, value)
         ]
         q, k, v = self._projected(*inputs)
-        scores, length = q @ k.swapaxes(-1, -2) * self.head_dim**-0.5, inputs[1].shape[1]
+        length = inputs[1].shape[1]
         if is_causal and attn_mask is None:
             attn_mask = ops.ones([q.shape[2], length], "bool").triu(1)
         masks = (
@@ -123,10 +124,16 @@ class MultiheadAttention(nn.Layer):
             ]
         )
         masks += [] if key_padding_mask is None else [key_padding_mask.reshape([-1, 1, 1, length])]
-        for mask in masks:
-            scores = scores + F.pad(_additive(mask, scores.dtype), [0] * 7 + [k.shape[2] - length])
-        weights = F.dropout(F.softmax(scores), self.dropout, training=self.training)
-        output = self.out_proj((weights @ v).transpose([0, 2, 1, 3]).flatten(2))
+        padding = [0] * 7 + [k.shape[2] - length]
+        heads, weights = attention_in_steps(
+            q,
+            k,
+            v,
+            masks,
+            as_bias=lambda mask, dtype: F.pad(_additive(mask, dtype), padding),
+            finish=lambda weights: F.dropout(weights, self.dropout, training=self.training),
+        )
+        output = self.out_proj(heads.transpose([0, 2, 1, 3]).flatten(2))
         weights = weights.mean(1) if average_attn_weights else weights
         output = output[0] if single else output if self.batch_first else output.swapaxes(0, 1)
         return output, (weights[0] if single else weights) if need_weights else None

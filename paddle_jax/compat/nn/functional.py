@@ -9,6 +9,7 @@ from ..._core.base.dtype import DTypeLike
 from ..._core.base.errors import require
 from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
+from ...nn.functional.activation import torch_softmax
 from ..functions import delivered, torch_style
 
 
@@ -49,9 +50,7 @@ def softmax(
     *,
     out: Tensor | None = None,
 ) -> Any:
-    return delivered(
-        F.softmax(input, int(input.ndim not in (0, 1, 3)) if dim is None else dim, dtype), out
-    )
+    return delivered(torch_softmax(input, dim, dtype), out)
 
 
 @torch_style()

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import tensor as ops
+from ..._core.engine.basics import cast_to
 from ..._core.engine.late import lates_in
 from ..._core.engine.tensor import Tensor
-from ...nn import functional as F
+from ...nn.functional import formulas
+from ...nn.functional.namespaces import TENSORS
+from ...nn.functional.sdpa import attention_in_steps, with_heads_axis
 from ..writer import Writer, refuse_if
 from .registry import expansion, rule
 
@@ -247,9 +249,8 @@ def _group_norm(
 
 @expansion
 def _rms_norm(x: Tensor, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
-    y = x * (x.square().mean(list(range(start % x.ndim, x.ndim)), keepdim=True) + epsilon).rsqrt()
-    y = y if weight is None else y * weight
-    return y if bias is None else y + bias
+    found = formulas.layer_norm(TENSORS, x, weight, bias, start, epsilon, centre=False)
+    return cast_to(found.y, x.dtype)
 
 
 @expansion
@@ -329,15 +330,19 @@ def _attention(
         key is not None or causal or q.shape[2] != k.shape[2], "dropout, is_causal or grouped heads"
     )
     q, k, v = (each.transpose([0, 2, 1, 3]) for each in (q, k, v))
-    scores = ops.matmul(q * (q.shape[-1] ** -0.5 if scale is None else scale), k, transpose_y=True)
-    if mask is not None:
-        scores = (
-            scores.masked_fill(~mask, -math.inf)
-            if mask.dtype.kind == "b"
-            else scores + mask.astype(q.dtype)
-        )
-    shares = F.softmax(scores)
-    output = (shares @ v).transpose([0, 2, 1, 3])
+    mask = with_heads_axis(mask)
+    is_boolean = mask is not None and mask.dtype.kind == "b"
+    output, shares = attention_in_steps(
+        q,
+        k,
+        v,
+        [] if is_boolean else [mask],
+        scale=scale,
+        as_bias=cast_to,
+        visible=mask if is_boolean else None,
+        zero_if_blind=mask is not None,
+    )
+    output = output.transpose([0, 2, 1, 3])
     return (output, shares) if weights else output
 
 

@@ -23,7 +23,9 @@ from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import overwrite, snapshot
 from ..._core.random.generator import as_key, next_key
 from ...tensor.math.elementwise import sigmoid, tanh, tanh_  # type: ignore[attr-defined]
+from . import formulas
 from .layout import from_last, is_channels_last, to_last
+from .namespaces import JAX, NUMPY
 
 __all__ = ["sigmoid", "tanh", "tanh_"]
 
@@ -284,7 +286,7 @@ def rrelu(
     return ops.where(x >= 0, x, x * slope)
 
 
-_softmax = jax.custom_jvp(lambda x, axes: jax.nn.softmax(x, axes), nondiff_argnums=(1,))
+_softmax = jax.custom_jvp(lambda x, axes: formulas.softmax(JAX, x, axes), nondiff_argnums=(1,))
 
 
 @_softmax.defjvp
@@ -296,9 +298,7 @@ def _softmax_jvp(axes: tuple[int, ...], primals: Any, tangents: Any) -> tuple[Ar
 
 
 def _softmax_in_numpy(x: Any, *, axis: int) -> Any:
-    axis = axis_index(axis, x.ndim)
-    y = np.exp(x - x.max(axis, keepdims=True))
-    return y / y.sum(axis, keepdims=True)
+    return formulas.softmax(NUMPY, x, (axis_index(axis, x.ndim),))
 
 
 @kernel(name="softmax", autocast="float32", saves="output", in_numpy=_softmax_in_numpy)
@@ -308,7 +308,7 @@ def softmax_kernel(x: Array, *, axis: int) -> Array:
 
 @kernel(saves="output", autocast="float32")
 def _log_softmax(x: Array, *, axis: int) -> Array:
-    return jax.nn.log_softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
+    return formulas.log_softmax(JAX, x, reduced_axes((axis,), x.ndim)).astype(x.dtype)
 
 
 def _scores(x: Tensor, dtype: DTypeLike | None, op: str) -> Tensor:
@@ -345,8 +345,8 @@ def torch_softmax(
 @kernel
 def _gumbel_softmax(x: Array, key: Array, temperature: Array, *, hard: bool, axis: int) -> Array:
     axes = reduced_axes((axis,), x.ndim)
-    soft = jax.nn.softmax(
-        (x + jax.random.gumbel(as_key(key), x.shape, x.dtype)) / temperature, axes
+    soft = formulas.softmax(
+        JAX, (x + jax.random.gumbel(as_key(key), x.shape, x.dtype)) / temperature, axes
     )
     if hard and axes:
         return jax.nn.one_hot(soft.argmax(axis), x.shape[axis], dtype=x.dtype, axis=axis) + (

@@ -9,7 +9,6 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array, lax
 
 from ..._core.authoring.api import api, write_out
@@ -21,28 +20,10 @@ from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
 from ...tensor.math.rescaling import clipped
+from . import formulas
+from .formulas import affine
 from .layout import from_last, is_channels_last, to_last, vector_axis_last
-
-
-def moments(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
-    mean = x.mean(axes, keepdims=True)
-    return mean, jnp.square(x - mean).mean(axes, keepdims=True)
-
-
-def _affine(y: Array, weight: Array | None, bias: Array | None, shape: tuple[int, ...]) -> Array:
-    for each in (weight, bias):
-        if each is not None and each.size != math.prod(shape):
-            raise invalid_argument(
-                f"the weight and the bias need {math.prod(shape)} elements, got {each.size}"
-            )
-    y = y if weight is None else y * weight.reshape(shape)
-    return y if bias is None else y + bias.reshape(shape)
-
-
-def _standard_parts(x: Array, axes: tuple[int, ...], epsilon: float) -> tuple[Array, Array]:
-    mean, variance = moments(x, axes)
-    scale = lax.rsqrt(variance + epsilon)
-    return (x - mean) * scale, scale
+from .namespaces import JAX, NUMPY
 
 
 @partial(jax.custom_jvp, nondiff_argnums=(3, 4))
@@ -50,14 +31,14 @@ def _normalized(
     x: Array, gain: Array, shift: Array, axes: tuple[int, ...], epsilon: float
 ) -> Array:
     """`gain` and `shift` are constant along the axes."""
-    return _standard_parts(x, axes, epsilon)[0] * gain + shift
+    return formulas.standardize(JAX, x, axes, epsilon).y * gain + shift
 
 
 @_normalized.defjvp
 def _normalized_jvp(axes: tuple[int, ...], epsilon: float, primals: Any, tangents: Any) -> Any:
     """Arranged so that all three gradients need only two sums."""
     (x, gain, shift), (dx, dgain, dshift) = primals, tangents
-    y, scale = _standard_parts(x, axes, epsilon)
+    y, _, _, scale = formulas.standardize(JAX, x, axes, epsilon)
     dx = dx * (scale * gain)
     slope, offset = (each.mean(axes, keepdims=True) for each in (dx * y, dx))
     return y * gain + shift, dx + y * (dgain - slope) + (dshift - offset)
@@ -85,7 +66,7 @@ def frozen_batch_norm(
         f"batch_norm has statistics for {mean.size} channels, but the input has {x.shape[-1]}",
     )
     y = (x - lax.stop_gradient(mean)) * lax.rsqrt(lax.stop_gradient(variance) + epsilon)
-    return from_last(_affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
+    return from_last(affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
 
 
 @kernel(name="batch_norm_for_test", autocast="follow_first")
@@ -93,13 +74,13 @@ def _unchanged_statistics(
     x: Array,
     mean: Array,
     variance: Array,
-    *affine: Array | None,
+    *weight_and_bias: Array | None,
     momentum: float,
     epsilon: float,
     last: bool,
 ) -> tuple[Array, Array, Array]:
     return (
-        frozen_batch_norm.function(x, mean, variance, *affine, epsilon=epsilon, last=last),
+        frozen_batch_norm.function(x, mean, variance, *weight_and_bias, epsilon=epsilon, last=last),
         mean,
         variance,
     )
@@ -118,7 +99,7 @@ def batch_norm_kernel(
     last: bool,
 ) -> tuple[Array, Array, Array]:
     """The output and the new running statistics."""
-    x = to_last(x, last)
+    given, x = x, to_last(x, last)
     require(
         running_mean.shape == x.shape[-1:],
         f"batch_norm has statistics for {running_mean.size} channels, but the input has "
@@ -128,9 +109,12 @@ def batch_norm_kernel(
     x, axis = vector_axis_last(x)
     flat, channels, summed = ((count, size), (size,), 0) if axis else ((size, count), (size, 1), 1)
     rows = widened(x).reshape(flat)
-    mean, variance = moments(rows, (summed,))
-    gain = _affine(jnp.ones(channels, rows.dtype), weight, None, channels)
-    shift = _affine(jnp.zeros(channels, rows.dtype), None, bias, channels)
+    _, mean, variance = formulas.moments(JAX, rows, (summed,))
+    gain = affine(jnp.ones(channels, rows.dtype), weight, None, channels)
+    shift = affine(jnp.zeros(channels, rows.dtype), None, bias, channels)
+    if count == 1:
+        # Paddle passes a lone value through: it neither scales it nor learns from it.
+        return given, *lax.stop_gradient((running_mean, running_variance))
     y = _normalized(rows, gain, shift, (summed,), epsilon)
     new_mean, new_variance = (
         lax.stop_gradient(
@@ -173,17 +157,14 @@ def batch_norm(
 
 
 def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
-    axes, count = tuple(range(start, x.ndim)), math.prod(x.shape[start:])
-    y = x - np.add.reduce(x, axes, keepdims=True) / count
-    y /= np.sqrt(np.add.reduce(y * y, axes, keepdims=True) / count + epsilon)
-    return _affine(y, weight, bias, x.shape[start:])
+    return formulas.layer_norm(NUMPY, x, weight, bias, start, float(epsilon)).y
 
 
 @kernel(name="layer_norm", autocast="float32", saves="inputs", in_numpy=_layer_norm_in_numpy)
 def layer_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> Array:
-    return _affine(
+    return affine(
         standardized(x, tuple(range(start, x.ndim)), epsilon), weight, bias, x.shape[start:]
     ).astype(x.dtype)
 
@@ -237,9 +218,8 @@ def layer_norm(
 def rms_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> tuple[Array, Array]:
-    axes = tuple(range(start, x.ndim))
-    scale = lax.rsqrt(jnp.square(widened(x)).mean(axes, keepdims=True) + epsilon)
-    return _affine(x * scale, weight, bias, x.shape[start:]).astype(x.dtype), scale.squeeze(axes)
+    y, _, _, scale = formulas.layer_norm(JAX, x, weight, bias, start, epsilon, centre=False)
+    return y.astype(x.dtype), scale.reshape(x.shape[:start])
 
 
 @api
@@ -277,7 +257,7 @@ def group_norm_kernel(
         x.reshape(x.shape[0], groups, math.prod(x.shape[1:]) // groups), (2,), epsilon
     ).reshape(x.shape)
     return to_last(
-        _affine(y, weight, bias, (x.shape[1],) + (1,) * (x.ndim - 2)).astype(x.dtype), not last
+        affine(y, weight, bias, (x.shape[1],) + (1,) * (x.ndim - 2)).astype(x.dtype), not last
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import jax
@@ -17,28 +18,32 @@ from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..._core.random.generator import next_key
+from . import formulas
+from .activation import softmax
 from .dropout import keep_mask
+from .namespaces import JAX, NUMPY, TENSORS
+
+attention_in_steps = partial(formulas.attention, TENSORS._replace(fused_softmax=softmax))
+"""The formula on Tensors of [batch, heads, length, depth], op by op as Paddle's layers run it."""
 
 
-def _bias(mask: Array | None, dtype: Any) -> Array | None:
-    if mask is None:
-        return None
-    mask = mask[:, None] if mask.ndim == 3 else mask
+def _shared(x: Array, heads: int) -> Array:
+    """Keys or values, with a head for each of the queries' heads."""
+    return jnp.repeat(x, heads // max(x.shape[2], 1), 2)
+
+
+_LENGTH_FIRST = JAX._replace(
+    row_products=lambda q, k: widened(jnp.einsum("bqhd,bkhd->bhqk", q, _shared(k, q.shape[2]))),
+    matmul=lambda weights, v: jnp.einsum("bhqk,bkhd->bqhd", weights, _shared(v, weights.shape[1])),
+)
+
+
+def with_heads_axis(mask: Any) -> Any:
+    return mask[:, None] if mask is not None and mask.ndim == 3 else mask
+
+
+def _as_bias(mask: Array, dtype: Any) -> Array:
     return jnp.where(mask, 0, -np.inf).astype(dtype) if mask.dtype == bool else mask
-
-
-def _weights(q: Array, k: Array, mask: Array | None, causal: bool, scale: float) -> Array:
-    scores = widened(
-        jnp.einsum("bqhd,bkhd->bhqk", q * scale, jnp.repeat(k, q.shape[2] // max(k.shape[2], 1), 2))
-    )
-    if mask is not None:
-        scores += _bias(mask, scores.dtype)  # type: ignore[operator]
-    if causal:
-        scores = jnp.where(jnp.tri(*scores.shape[2:], dtype=bool), scores, -np.inf)  # type: ignore[arg-type, misc]
-    if mask is None:
-        return jax.nn.softmax(scores).astype(q.dtype)
-    seen = (scores > -np.inf).any(-1, keepdims=True)  # A query that may see nothing gives zeros.
-    return (jax.nn.softmax(jnp.where(seen, scores, 0)) * seen).astype(q.dtype)
 
 
 def _attention_in_numpy(
@@ -60,19 +65,17 @@ def _attention_in_numpy(
         or not q.ndim == k.ndim == v.ndim == 4
     ):
         return None
-    q = q * float(q.shape[-1] ** -0.5 if scale is None else scale)
-    scores = q.transpose(0, 2, 1, 3) @ k.transpose(0, 2, 3, 1)
-    if mask is not None:
-        scores = scores + (mask[:, None] if mask.ndim == 3 else mask)
-    if causal:
-        scores = np.where(np.tri(*scores.shape[2:], dtype=np.bool_), scores, -np.inf)
-    top = scores.max(-1, keepdims=True)
-    if not np.isfinite(top).all():
-        return None
-    shares = np.exp(scores - top)
-    return ((shares / shares.sum(-1, keepdims=True)) @ v.transpose(0, 2, 1, 3)).transpose(
-        0, 2, 1, 3
+    output, _weights = formulas.attention(
+        NUMPY,
+        q.swapaxes(1, 2),
+        k.swapaxes(1, 2),
+        v.swapaxes(1, 2),
+        [with_heads_axis(mask)],
+        scale=None if scale is None else float(scale),
+        visible=np.tri(q.shape[1], k.shape[1], dtype=np.bool_) if causal else None,
+        zero_if_blind=mask is not None,
     )
+    return output.swapaxes(1, 2)
 
 
 @kernel(name="attention", autocast="low", residuals=True, in_numpy=_attention_in_numpy)
@@ -88,17 +91,28 @@ def attention_kernel(
     scale: float | None,
     weights: bool = False,
 ) -> Any:
-    scale = max(q.shape[-1], 1) ** -0.5 if scale is None else scale
+    scale = formulas.attention_scale(q, scale)
+
+    def dropped(shares: Array) -> Array:
+        shares = shares.astype(q.dtype)
+        if key is None:
+            return shares
+        kept = keep_mask(key, p, shares.shape)
+        return jnp.where(kept, shares / (1 - p) if p < 1 else 0, 0).astype(q.dtype)
 
     def explicit() -> tuple[Array, Array]:
-        shares = _weights(q, k, mask, causal, scale)
-        if key is not None:
-            shares = jnp.where(
-                keep_mask(key, p, shares.shape), shares / (1 - p) if p < 1 else 0, 0
-            ).astype(q.dtype)
-        return jnp.einsum(
-            "bhqk,bkhd->bqhd", shares, jnp.repeat(v, q.shape[2] // max(v.shape[2], 1), 2)
-        ), shares
+        return formulas.attention(
+            _LENGTH_FIRST,
+            q,
+            k,
+            v,
+            [with_heads_axis(mask)],
+            scale=scale,
+            as_bias=_as_bias,
+            visible=jnp.tri(q.shape[1], k.shape[1], dtype=bool) if causal else None,
+            zero_if_blind=mask is not None,
+            finish=dropped,
+        )
 
     if weights:
         return explicit()

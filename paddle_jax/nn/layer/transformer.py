@@ -16,6 +16,7 @@ from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from .. import functional as F
+from ..functional.sdpa import attention_in_steps
 from .common import Dropout, Linear
 from .container import LayerList
 from .layers import Layer
@@ -122,11 +123,16 @@ class MultiHeadAttention(Layer):
         q, k, v, *caches = self._prepare_qkv(
             query, query if key is None else key, query if value is None else value, cache
         )
-        scores = ops.matmul(q * self.head_dim**-0.5, k, transpose_y=True)
-        if attn_mask is not None:
-            scores = scores + _convert_attention_mask(attn_mask, scores.dtype)
-        weights = F.dropout(F.softmax(scores), self.dropout, training=self.training)
-        output = self.out_proj(ops.matmul(weights, v).transpose([0, 2, 1, 3]).flatten(2))
+        heads, weights = attention_in_steps(
+            q,
+            k,
+            v,
+            [attn_mask],
+            scale=self.head_dim**-0.5,
+            as_bias=_convert_attention_mask,
+            finish=lambda weights: F.dropout(weights, self.dropout, training=self.training),
+        )
+        output = self.out_proj(heads.transpose([0, 2, 1, 3]).flatten(2))
         extras = [weights] * bool(self.need_weights) + caches
         return (output, *extras) if extras else output
 

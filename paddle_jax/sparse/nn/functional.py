@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
@@ -20,7 +19,9 @@ from ..._core.base.spec import Spec
 from ..._core.engine.kernel import host_kernel, kernel
 from ..._core.engine.tensor import Tensor
 from ...nn import functional as dense
+from ...nn.functional import formulas
 from ...nn.functional.layout import as_padding, settled_pads, window_counts
+from ...nn.functional.namespaces import JAX
 from ..products import masked_matmul, matmul
 from ..structure import reshape
 from ..tensor import SparseTensor, coalesced, flat_positions, merged, sparse_operand
@@ -49,12 +50,15 @@ def leaky_relu(x: Tensor, negative_slope: float = 0.01, name: Name = None) -> Sp
     return _on_values(x, dense.leaky_relu, negative_slope)
 
 
+_BY_GROUP = JAX._replace(
+    peak=lambda x, groups: lax.stop_gradient(jax.ops.segment_max(x, groups, len(groups)))[groups],
+    sum=lambda x, groups: jax.ops.segment_sum(x, groups, len(groups))[groups],
+)
+
+
 @kernel
 def _softmax_by_group(entries: Array, groups: Array) -> Array:
-    shares = jnp.exp(
-        entries - lax.stop_gradient(jax.ops.segment_max(entries, groups, len(groups)))[groups]
-    )
-    return shares / jax.ops.segment_sum(shares, groups, len(groups))[groups]
+    return formulas.softmax(_BY_GROUP, entries, groups)
 
 
 @api

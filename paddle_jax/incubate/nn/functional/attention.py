@@ -11,6 +11,7 @@ from ...._core.authoring.args import Name
 from ...._core.base.errors import require
 from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
+from ....nn.functional.sdpa import attention_in_steps
 from .dense import fused_feedforward, normalized, plus, refuse_given
 
 
@@ -65,18 +66,6 @@ def fused_rotary_position_embedding(
     return tuple(None if each is None else rotated(each) for each in (q, k, v))
 
 
-def _shares(
-    q: Tensor,
-    k: Tensor,
-    mask: Tensor | None,
-    hidden: Tensor | None = None,
-    scale: float | None = None,
-) -> Tensor:
-    """Attention weights of [batch, heads, length, width] tensors."""
-    scores = plus(ops.matmul(q * (scale or q.shape[-1] ** -0.5), k, transpose_y=True), mask)
-    return F.softmax(scores if hidden is None else scores.masked_fill(hidden, -math.inf))
-
-
 @api
 def variable_length_memory_efficient_attention(
     query: Tensor,
@@ -97,11 +86,12 @@ def variable_length_memory_efficient_attention(
     queries, keys = (
         each.astype("int64").reshape([-1, 1, 1, 1]) for each in (seq_lens, kv_seq_lens)
     )
-    hidden = (columns >= keys) | (columns > rows) if causal else columns >= keys
+    visible = (columns < keys) & (columns <= rows) if causal else columns < keys
     key, value = (
         each.repeat_interleave(query.shape[1] // each.shape[1], 1) for each in (key, value)
     )
-    return (_shares(query, key, mask, hidden, scale) @ value).masked_fill(rows >= queries, 0)
+    output, _ = attention_in_steps(query, key, value, [mask], scale=scale or None, visible=visible)
+    return output.masked_fill(rows >= queries, 0)
 
 
 @api
@@ -159,11 +149,10 @@ def masked_multihead_attention(
         if src_mask is None
         else F.pad(src_mask, [0, 0, 0, 0, 0, 0, 0, length - src_mask.shape[-1]])
     )
-    return (
-        (_shares(packed[0], cache_kv[0], mask, positions > now) @ cache_kv[1]).reshape([batch, -1]),
-        cache_kv,
-        None,
+    output, _ = attention_in_steps(
+        packed[0], cache_kv[0], cache_kv[1], [mask], visible=positions <= now
     )
+    return output.reshape([batch, -1]), cache_kv, None
 
 
 @api
@@ -214,10 +203,14 @@ def fused_multi_head_attention(
     )
     packed = y.unflatten(-1, [3, heads, -1]).transpose([2, 0, 3, 1, 4])
     cache = packed[1:] if cache_kv is None else ops.concat([cache_kv, packed[1:]], 3)
-    shares = F.dropout(
-        _shares(packed[0], cache[0], attn_mask), attn_dropout_rate, training=training, mode=mode
+    y, _ = attention_in_steps(
+        packed[0],
+        cache[0],
+        cache[1],
+        [attn_mask],
+        finish=lambda weights: F.dropout(weights, attn_dropout_rate, training=training, mode=mode),
     )
-    y = F.linear((shares @ cache[1]).swapaxes(1, 2).flatten(2), linear_weight, linear_bias)
+    y = F.linear(y.swapaxes(1, 2).flatten(2), linear_weight, linear_bias)
     y = plus(F.dropout(y, dropout_rate, training=training, mode=mode), x if add_residual else None)
     y = y if pre_layer_norm else normalized(y, ln_scale, ln_bias, ln_epsilon)[0]
     return y if cache_kv is None else (y, cache)

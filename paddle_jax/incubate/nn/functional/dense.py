@@ -10,7 +10,9 @@ from ...._core.authoring.args import Name, one_of
 from ...._core.base.errors import unsupported
 from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
-from ....nn.functional import swiglu
+from ....nn.functional import formulas, swiglu
+from ....nn.functional.formulas import Standardized
+from ....nn.functional.namespaces import TENSORS
 
 __all__ = ["swiglu"]
 
@@ -115,17 +117,16 @@ def fused_dropout_add(
 
 
 def normalized(
-    x: Tensor, weight: Any, bias: Any, epsilon: float, start: int = -1, centred: bool = True
-) -> tuple[Tensor, Tensor, Tensor]:
-    """The result, and the mean and the variance of each row, in at least float32."""
-    rows = x.flatten(start).astype(x.dtype if x.dtype.np.itemsize > 2 else "float32")
-    mean = rows.mean(-1, keepdim=True)
-    rows = rows - mean if centred else rows
-    variance = rows.square().mean(-1, keepdim=True)
-    y = rows * (variance + epsilon).rsqrt()
-    y = y if weight is None else y * weight.flatten().astype(y.dtype)
-    y = y if bias is None else y + bias.flatten().astype(y.dtype)
-    return y.astype(x.dtype).reshape_as(x), mean.squeeze(-1), variance.squeeze(-1)
+    x: Tensor, weight: Any, bias: Any, epsilon: float, start: int = -1, centre: bool = True
+) -> Standardized:
+    """The result, and the statistics of each row in at least float32."""
+    rows = TENSORS.widened(x.flatten(start))
+    weight, bias = (None if each is None else each.astype(rows.dtype) for each in (weight, bias))
+    y, mean, variance, scale = formulas.layer_norm(TENSORS, rows, weight, bias, -1, epsilon, centre)
+    return Standardized(
+        y.astype(x.dtype).reshape_as(x),
+        *(None if each is None else each.squeeze(-1) for each in (mean, variance, scale)),
+    )
 
 
 @api
@@ -146,7 +147,7 @@ def fused_layer_norm(
     """The layer norm of x + bias + residual, that sum, and its means and variances."""
     refuse_given("fused_layer_norm", quant_scale=quant_scale > 0)
     total = plus(x, bias) if residual is None else plus(x, bias) + residual * residual_alpha
-    y, mean, variance = normalized(total, norm_weight, norm_bias, epsilon, begin_norm_axis)
+    y, mean, variance, _ = normalized(total, norm_weight, norm_bias, epsilon, begin_norm_axis)
     return (
         total if norm_weight is None and norm_bias is None else y,
         None if residual is None else total,
@@ -172,23 +173,22 @@ def fused_rms_norm(
     """The RMS norm of x + bias + residual, and that sum."""
     refuse_given("fused_rms_norm", quant_scale=quant_scale > 0)
     total = plus(plus(x, bias), residual)
-    return normalized(total, norm_weight, norm_bias, epsilon, begin_norm_axis, False)[
-        0
-    ], None if residual is None else total
+    y = normalized(total, norm_weight, norm_bias, epsilon, begin_norm_axis, centre=False).y
+    return y, None if residual is None else total
 
 
 @api
 def fast_ln(x: Tensor, scale: Tensor, bias: Tensor, epsilon: float = 1e-5) -> tuple[Tensor, ...]:
     """The layer norm, the means, and the inverse standard deviations."""
-    y, mean, variance = normalized(x, scale, bias, epsilon)
-    return y, mean, (variance + epsilon).rsqrt()
+    found = normalized(x, scale, bias, epsilon)
+    return found.y, found.mean, found.scale
 
 
 @api
 def fast_rms_norm(x: Tensor, scale: Tensor, epsilon: float = 1e-5) -> tuple[Tensor, ...]:
     """The RMS norm, and the inverse root mean squares."""
-    y, _, variance = normalized(x, scale, None, epsilon, centred=False)
-    return y, (variance + epsilon).rsqrt()
+    found = normalized(x, scale, None, epsilon, centre=False)
+    return found.y, found.scale
 
 
 @api

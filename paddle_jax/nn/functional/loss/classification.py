@@ -14,11 +14,12 @@ from ...._core.authoring.api import api
 from ...._core.authoring.args import Name, axis_index, check_kind
 from ...._core.base.errors import require, unimplemented
 from ...._core.base.faults import fault
-from ...._core.engine.basics import widened
 from ...._core.engine.kernel import kernel
 from ...._core.engine.tensor import Tensor
+from .. import formulas
 from ..activation import softmax_kernel
 from ..input import one_hot
+from ..namespaces import JAX
 from .reduction import check_reduction, reduced
 
 
@@ -75,8 +76,7 @@ def cross_entropy_kernel(
         f"the weight needs one value for each of {classes} classes",
     )
     if softmax:
-        shifted = widened(x) - lax.stop_gradient(x.max(axis, keepdims=True, initial=-np.inf))
-        normalizer = jnp.log(jnp.exp(shifted).sum(axis, keepdims=True))
+        shifted, normalizer = formulas.log_softmax_terms(JAX, x, (axis,))
     shares: Any = None
     if soft:
         label = lax.stop_gradient(label)

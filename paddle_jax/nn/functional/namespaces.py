@@ -1,0 +1,97 @@
+"""The few operations that `formulas` needs, for NumPy arrays, JAX arrays and Tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+from ... import tensor as ops
+from ..._core.base.dtype import float32
+from ..._core.engine.basics import cast_to, widened
+
+Reduction = Callable[[Any, Any], Any]
+
+
+class Namespace(NamedTuple):
+    """Reductions take an array and a tuple of axes, and give what broadcasts against the array."""
+
+    exp: Callable[[Any], Any]
+    log: Callable[[Any], Any]
+    rsqrt: Callable[[Any], Any]
+    square: Callable[[Any], Any]
+    widened: Callable[[Any], Any]
+    """Half precision as float32."""
+    fill_outside: Callable[[Any, Any, float], Any]
+    """(x, kept, value): `value` wherever `kept` is false."""
+    sum: Reduction
+    mean: Reduction
+    any: Reduction
+    peak: Reduction
+    """The maximum, without a gradient."""
+    row_products: Callable[[Any, Any], Any]
+    """x @ y.mT"""
+    matmul: Callable[[Any, Any], Any]
+    fused_softmax: Callable[[Any], Any] | None = None
+    """Over the last axis, for attention that must record it as one op."""
+
+
+def _numpy_sum(x: Any, axes: tuple[int, ...]) -> Any:
+    if x.flags.c_contiguous and axes[0] % x.ndim == x.ndim - len(axes):
+        return np.add.reduce(x, axes, keepdims=True)
+    # NumPy sums in pairs only along contiguous memory; elsewhere the error grows with the length.
+    return np.add.reduce(x, axes, np.float64, keepdims=True).astype(x.dtype)
+
+
+def _numpy_mean(x: Any, axes: tuple[int, ...]) -> Any:
+    total = _numpy_sum(x, axes)  # np.mean takes several times as long on small arrays.
+    return total / (x.size // total.size)
+
+
+NUMPY = Namespace(
+    exp=np.exp,
+    log=np.log,
+    rsqrt=lambda x: 1 / np.sqrt(x),
+    square=np.square,
+    widened=lambda x: x,  # NumPy forms get only float32 and float64.
+    fill_outside=lambda x, kept, value: np.where(kept, x, value),
+    sum=_numpy_sum,
+    mean=_numpy_mean,
+    any=lambda x, axes: np.logical_or.reduce(x, axes, keepdims=True),
+    peak=lambda x, axes: np.maximum.reduce(x, axes, keepdims=True),
+    row_products=lambda x, y: x @ y.swapaxes(-1, -2),
+    matmul=np.matmul,
+)
+
+JAX = Namespace(
+    exp=jnp.exp,
+    log=jnp.log,
+    rsqrt=lax.rsqrt,
+    square=jnp.square,
+    widened=widened,
+    fill_outside=lambda x, kept, value: jnp.where(kept, x, value),
+    sum=lambda x, axes: x.sum(axes, keepdims=True),
+    mean=lambda x, axes: x.mean(axes, keepdims=True),
+    any=lambda x, axes: x.any(axes, keepdims=True),
+    peak=lambda x, axes: lax.stop_gradient(x.max(axes, keepdims=True, initial=-np.inf)),
+    row_products=lambda x, y: x @ y.mT,
+    matmul=jnp.matmul,
+)
+
+TENSORS = Namespace(
+    exp=lambda x: x.exp(),
+    log=lambda x: x.log(),
+    rsqrt=lambda x: x.rsqrt(),
+    square=lambda x: x * x,  # A decomposed Program has no `square`.
+    widened=lambda x: cast_to(x, float32) if x.dtype.np.itemsize < 4 else x,
+    fill_outside=lambda x, kept, value: x.masked_fill(~kept, value),
+    sum=lambda x, axes: x.sum(axes, keepdim=True),
+    mean=lambda x, axes: x.mean(axes, keepdim=True),
+    any=lambda x, axes: x.any(axes, keepdim=True),
+    peak=lambda x, axes: x.max(axes, keepdim=True).detach(),
+    row_products=lambda x, y: ops.matmul(x, y, transpose_y=True),
+    matmul=ops.matmul,
+)
