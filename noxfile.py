@@ -16,7 +16,9 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def types(session: nox.Session) -> None:
     session.install("-e", ".[test]", "mypy~=2.5.0")
+    session.run("python", "tools/write_stubs.py", "--check")
     session.run("mypy")
+    session.run("mypy", "tests/typed")
 
 
 @nox.session

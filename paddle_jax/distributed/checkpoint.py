@@ -244,7 +244,7 @@ def load_state_dict(
     for name, holder, key in entries:
         target, value = targets[name], saved[name]
         if isinstance(target, ShardedWeight):
-            target, value = target.local_tensor, value[target.window()]
+            value, target = value[target.window()], target.local_tensor
         if isinstance(target, Tensor):
             set_state(
                 target,

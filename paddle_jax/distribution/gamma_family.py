@@ -56,7 +56,8 @@ class Gamma(ExponentialFamily):
         )
 
     def cdf(self, value: Tensor) -> Tensor:
-        return ops.gammainc(*ops.broadcast_tensors([self.concentration, self.rate * value]))  # type: ignore[arg-type]
+        shape, scaled = ops.broadcast_tensors([self.concentration, self.rate * value])
+        return ops.gammainc(shape, scaled)
 
     def entropy(self) -> Tensor:
         shape = self.concentration

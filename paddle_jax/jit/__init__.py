@@ -6,8 +6,6 @@ from .api import *
 __getattr__ = lazy_attributes(
     __name__,
     {
-        "..exchange.saving": "save",
-        "..exchange.translated_layer": "TranslatedLayer load",
         ".._core.deferred.recorder": "fuse",
         ".._core.base.compilations": "report",
     },

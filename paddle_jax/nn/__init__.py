@@ -7,7 +7,7 @@ from .decode import *
 from .layer import *
 
 export_submodules(__name__)
-__all__ += ["Parameter"]  # type: ignore[name-defined]
+__all__ += ["Parameter"]
 __getattr__ = lazy_attributes(__name__)
 
 inner_paths(__name__, "loss", ".layer.loss")
@@ -16,7 +16,7 @@ globals().update(
     {
         name.replace(f"{rank}D", f"{rank}d"): globals()[name]
         for rank in (1, 2, 3)
-        for name in __all__  # type: ignore[name-defined]
+        for name in __all__
         if f"{rank}D" in name
     }
 )

@@ -207,12 +207,8 @@ def layer_norm(
     begin_norm_axis: int = 1,
 ) -> tuple[Tensor, ...]:
     rows = x.flatten(begin_norm_axis)
-    y = F.layer_norm(  # type: ignore[call-arg]
-        rows,
-        rows.shape[-1:],
-        *(None if each is None else each.flatten() for each in (scale, bias)),  # type: ignore[arg-type]
-        epsilon,
-    )
+    scale, bias = (None if each is None else each.flatten() for each in (scale, bias))
+    y = F.layer_norm(rows, rows.shape[-1:], scale, bias, epsilon)
     return y.reshape(ops.shape(x) if -1 in x.shape else x.shape), *_moments(rows)
 
 

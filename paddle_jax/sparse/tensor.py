@@ -72,13 +72,13 @@ class SparseTensor(Tensor):
         _operator, ("add", "subtract", "multiply", "divide", "matmul", "neg")
     )
 
-    @property
-    def grad(self) -> SparseTensor | None:
+    @property  # type: ignore[misc]
+    def grad(self) -> SparseTensor | None:  # type: ignore[override]
         return None if self.entries.grad is None else self.holding(self.entries.grad)
 
-    def backward(self, grad_tensor: Any = None, retain_graph: bool = False) -> None:
+    def backward(self, grad_tensor: Any = None, retain_graph: bool = False, **options: Any) -> None:
         seed = None if grad_tensor is None else values_at(grad_tensor, self.coordinates)
-        self.entries.backward(seed, retain_graph)
+        self.entries.backward(seed, retain_graph, **options)
 
     def retain_grads(self) -> None:
         self.entries.retain_grads()
@@ -91,7 +91,7 @@ class SparseTensor(Tensor):
     def detach(self) -> SparseTensor:
         return self.holding(self.entries.detach())
 
-    def clone(self) -> SparseTensor:
+    def clone(self, name: str | None = None) -> SparseTensor:
         return self.holding(self.entries.clone())
 
     def astype(self, dtype: DTypeLike) -> SparseTensor:

@@ -8,14 +8,14 @@ from .conversion import *
 from .creation import *
 from .einsum import *
 from .indexing import *
-from .linalg import *  # type: ignore[assignment]
+from .linalg import *
 from .logic import *
-from .manipulation import *  # type: ignore[assignment]
+from .manipulation import *
 from .math import *
 from .members import *
-from .random import *  # type: ignore[assignment]
+from .random import *
 from .search import *
-from .stat import *  # type: ignore[assignment]
+from .stat import *
 from .to_string import *
 
 export_submodules(__name__)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .._core.authoring.api import add_method, method
+from .._core.authoring.api import add_method, method, read_only
 from .._core.authoring.args import one_of
 from .._core.base.dtype import (
     DType,
@@ -28,6 +27,7 @@ from .._core.base.dtype import (
 )
 from .._core.base.errors import require
 from .._core.base.place import CUDAPlace, Place, as_place, current_place, set_current_place
+from .._core.base.upward import forwarding, supplied_to
 from .._core.engine.basics import cast_to, moved
 from .._core.engine.tensor import Tensor
 
@@ -137,15 +137,38 @@ def pin_memory(self: Tensor, blocking: bool = True) -> Tensor:
     return moved(self, "cpu")
 
 
-add_method("cpu", lambda self: moved(self, "cpu"))
+@method
+def cpu(self: Tensor) -> Tensor:
+    """The tensor in host memory."""
+    return moved(self, "cpu")
+
+
 add_method("_to", to)
-add_method("_copy_to", lambda self, place, blocking=True: to(self, place, copy=True))
-add_method("type_as", lambda self, other: cast_to(self, other.dtype))
-add_method("device", property(lambda self: Device(self.place)))
+
+
+@method
+def _copy_to(self: Tensor, place: Place | str, blocking: bool = True) -> Tensor:
+    return to(self, place, copy=True)
+
+
+@method
+def type_as(self: Tensor, other: Tensor) -> Tensor:
+    """The tensor in the dtype of `other`."""
+    return cast_to(self, other.dtype)
+
+
+@read_only
+def device(self: Tensor) -> Device:
+    """`place`, by PyTorch's spelling."""
+    return Device(self.place)
 
 
 def _caster(dtype: DType) -> Callable[[Tensor], Tensor]:
-    return lambda self: cast_to(self, dtype)
+    def cast(self: Tensor) -> Tensor:
+        return cast_to(self, dtype)
+
+    cast.__doc__ = f"The tensor in {dtype.label}."
+    return cast
 
 
 _SHORTHANDS = {
@@ -177,24 +200,5 @@ _NAMED = (
 for _name, _dtype in (_SHORTHANDS | {each.label: each for each in _NAMED}).items():
     add_method(_name, _caster(_dtype))
 
-
-def _from_sparse(name: str) -> Callable[..., Any]:
-    """A method that the sparse package supplies, which loads on first use."""
-    return lambda self, *args, **kwargs: getattr(
-        importlib.import_module("paddle_jax.sparse.methods"), name
-    )(self, *args, **kwargs)
-
-
-for _name in (
-    "coalesce",
-    "cols",
-    "crows",
-    "indices",
-    "is_coalesced",
-    "nnz",
-    "to_dense",
-    "to_sparse_coo",
-    "to_sparse_csr",
-    "values",
-):
-    add_method(_name, _from_sparse(_name))
+for _name in supplied_to(__name__):
+    add_method(_name, forwarding(__name__, _name))

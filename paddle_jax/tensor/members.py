@@ -4,27 +4,28 @@ from __future__ import annotations
 
 import copy
 import hashlib
-import importlib
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import jax
 import numpy as np
 from jax import Array
 
-from .._core.authoring.api import add_method, api, method
+from .._core.authoring.api import add_method, api, method, read_only
 from .._core.authoring.args import axis_index
 from .._core.base import names
-from .._core.base.dtype import VarType, float32
+from .._core.base.dtype import DType, VarType, float32
 from .._core.base.errors import UnknownValueError, require
+from .._core.base.place import Place
 from .._core.base.residence import on_device, resident
+from .._core.base.upward import forwarding, from_above
 from .._core.deferred.recorder import never_donate
+from .._core.engine import views
 from .._core.engine.convert import from_host
 from .._core.engine.dispatch import apply
 from .._core.engine.tensor import Tensor, wrap
-from .._core.engine.views import is_contiguous, layout_of, share, view_steps
 from .._core.graph.variable import Variable
 from .creation.from_data import to_tensor
 from .subscripts import may_index_array
@@ -91,11 +92,27 @@ def _scalar(self: Tensor, target: str) -> Any:
     return _host(self).item()
 
 
-add_method("__float__", lambda self: float(_scalar(self, "float")))
-add_method("__int__", lambda self: int(_scalar(self, "int")))
-add_method("__complex__", lambda self: complex(_scalar(self, "complex")))
-add_method("__bool__", lambda self: _scalar(self, "bool").real > 0)  # Paddle's rule: -1 is false.
-add_method("__nonzero__", lambda self: bool(self))
+@method
+def __float__(self: Tensor) -> float:
+    return float(_scalar(self, "float"))
+
+
+@method
+def __int__(self: Tensor) -> int:
+    return int(_scalar(self, "int"))
+
+
+@method
+def __complex__(self: Tensor) -> complex:
+    return complex(_scalar(self, "complex"))
+
+
+@method
+def __bool__(self: Tensor) -> bool:
+    return _scalar(self, "bool").real > 0  # Paddle's rule: -1 is false.
+
+
+add_method("__nonzero__", __bool__)
 
 
 @method
@@ -144,7 +161,9 @@ def shared_array(x: Tensor) -> Array:
     return value
 
 
-add_method("__dlpack_device__", lambda self: shared_array(self).__dlpack_device__())  # type: ignore[attr-defined]
+@method
+def __dlpack_device__(self: Tensor) -> tuple[int, int]:
+    return shared_array(self).__dlpack_device__()  # type: ignore[attr-defined]
 
 
 def _restored(cls: type[Tensor], array: Any, stop_gradient: bool) -> Tensor:
@@ -183,26 +202,27 @@ def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
 @method
 def stride(self: Tensor, dim: int | None = None, /) -> Any:
     """The strides that the tensor has in Paddle, in elements; or that of one axis."""
-    strides = list(layout_of(self)[1])
+    strides = list(views.layout_of(self)[1])
     return strides if dim is None else strides[axis_index(dim, self.ndim)]
 
 
 @method
 def contiguous(self: Tensor) -> Tensor:
     """The tensor itself, which stops being a view if its strides were not dense."""
-    if not is_contiguous(self):
+    if not views.is_contiguous(self):
         self._sync()
         self._storage = self._view = None
     return self
 
 
-def _offset(self: Tensor) -> int:
+@read_only
+def offset(self: Tensor) -> int:
     """Bytes from the start of the storage to the first element."""
     if self._storage is None or self._view is None or not self.size:
         return 0
     shape = self._storage._value.shape
     positions = from_host(np.arange(math.prod(shape)).reshape(shape))
-    for step in view_steps(self._view):
+    for step in views.view_steps(self._view):
         positions = apply(step.op, (positions, *step.operands))
     return positions.item(0) * self.dtype.itemsize
 
@@ -210,8 +230,8 @@ def _offset(self: Tensor) -> int:
 @method
 def data_ptr(self: Tensor) -> int:
     """A number that tensors share if they start at the same place in one storage."""
-    share(self, wrap(self._value), None, detached=True)
-    return id(self._storage) + _offset(self)
+    views.share(self, wrap(self._value), None, detached=True)
+    return id(self._storage) + offset(self)
 
 
 @method
@@ -232,74 +252,201 @@ def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
     return self
 
 
-_METHODS: dict[str, Callable[..., Any]] = {
-    "dim": lambda self: self.ndim,
-    "ndimension": lambda self: self.ndim,
-    "element_size": lambda self: self.dtype.itemsize,
-    "get_strides": stride,
-    "is_contiguous": is_contiguous,
-    "is_same_shape": lambda self, y: self.shape == y.shape,
-    "is_dense": lambda self: True,
-    "is_sparse": lambda self: False,
-    "is_sparse_coo": lambda self: False,
-    "is_sparse_csr": lambda self: False,
-    "is_selected_rows": lambda self: False,
-    "is_dist": lambda self: self.process_mesh is not None,
-    "sparse_dim": lambda self: 0,
-    "dense_dim": lambda self: self.ndim,
-    "get_device": lambda self: -1 if self.place.is_cpu_place() else self.place.index,
-    "value": lambda self: self,
-    "get_tensor": lambda self: self,
-    "_numel": lambda self: int(self.size),
-    "_dtype": lambda self: self.dtype,
-    "_place": lambda self: self.place,
-    "_is_initialized": lambda self: not isinstance(self._value, Variable),
-    "_grad_ivar": lambda self: self.grad,
-    "_md5sum": lambda self: hashlib.md5(self.numpy().tobytes()).hexdigest(),
-    "_is_shared_buffer_with": lambda self, other: (
-        self is other or (self._storage is not None and self._storage is other._storage)
-    ),
-}
-_PROPERTIES: dict[str, property] = {
-    "itemsize": property(lambda self: self.dtype.itemsize),
-    "strides": property(stride),
-    "offset": property(_offset),
-    "layout": property(lambda self: "NCHW"),
-    "type": property(lambda self: VarType.DENSE_TENSOR),
-    "is_cuda": property(lambda self: self.place.is_gpu_place()),
-    "is_cpu": property(lambda self: self.place.is_cpu_place()),
-    "grad_": property(lambda self: self.grad, lambda self, value: setattr(self, "grad", value)),
-    "requires_grad": property(lambda self: not self.stop_gradient, requires_grad_),  # type: ignore[arg-type]
-    "block": property(
-        lambda self: (
-            importlib.import_module("paddle_jax.static").default_main_program().global_block()
-        )
-    ),
-}
+@method
+def dim(self: Tensor) -> int:
+    """The number of axes."""
+    return self.ndim
 
 
-def _layout(self: Tensor) -> tuple[Any, Any]:
-    meshes = sys.modules.get("paddle_jax.distributed.auto_parallel.mesh")
-    return (None, None) if meshes is None else meshes.layout_of(self)
+@method
+def element_size(self: Tensor) -> int:
+    """The bytes in one element."""
+    return self.dtype.itemsize
 
 
-_PLAIN = {
-    "process_mesh": property(lambda self: _layout(self)[0]),
-    "placements": property(lambda self: _layout(self)[1]),
-    "num_shard": property(
-        lambda self: (
-            self.process_mesh
-            and math.prod(
-                size
-                for size, each in zip(self.process_mesh.shape, self.placements, strict=True)
-                if each.is_shard()
-            )
-        )
-    ),
-    "is_distributed": False,
-    "softmax": lambda self, *args, **kwargs: importlib.import_module("paddle_jax.special").softmax(
-        self, *args, **kwargs
-    ),
-}
-for _name, _member in (_METHODS | _PROPERTIES | _PLAIN).items():
-    add_method(_name, _member)
+@method
+def is_contiguous(self: Tensor) -> bool:
+    """Whether the elements lie in row-major order, without gaps."""
+    return views.is_contiguous(self)
+
+
+@method
+def is_same_shape(self: Tensor, y: Tensor) -> bool:
+    """Whether `y` has this shape."""
+    return self.shape == y.shape
+
+
+@method
+def is_dense(self: Tensor) -> bool:
+    """Whether every element is stored."""
+    return True
+
+
+@method
+def is_sparse(self: Tensor) -> bool:
+    """Whether it is a sparse tensor, in either format."""
+    return False
+
+
+@method
+def is_sparse_coo(self: Tensor) -> bool:
+    """Whether it is a sparse tensor of coordinates."""
+    return False
+
+
+@method
+def is_sparse_csr(self: Tensor) -> bool:
+    """Whether it is a sparse tensor of compressed rows."""
+    return False
+
+
+@method
+def is_selected_rows(self: Tensor) -> bool:
+    """False: gradients are always dense here."""
+    return False
+
+
+@method
+def is_dist(self: Tensor) -> bool:
+    """Whether it is laid out over a mesh."""
+    return self.process_mesh is not None
+
+
+@method
+def sparse_dim(self: Tensor) -> int:
+    """The number of sparse axes."""
+    return 0
+
+
+@method
+def dense_dim(self: Tensor) -> int:
+    """The number of dense axes."""
+    return self.ndim
+
+
+@method
+def get_device(self: Tensor) -> int:
+    """The index of its device, or -1 on the CPU."""
+    return -1 if self.place.is_cpu_place() else self.place.index
+
+
+@method
+def value(self: Tensor) -> Tensor:
+    """The tensor itself, which is its own variable and storage here."""
+    return self
+
+
+@method
+def _numel(self: Tensor) -> int:
+    return int(self.size)
+
+
+@method
+def _dtype(self: Tensor) -> DType:
+    return self.dtype
+
+
+@method
+def _place(self: Tensor) -> Place:
+    return self.place
+
+
+@method
+def _is_initialized(self: Tensor) -> bool:
+    return not isinstance(self._value, Variable)
+
+
+@method
+def _grad_ivar(self: Tensor) -> Tensor | None:
+    return self.grad
+
+
+@method
+def _md5sum(self: Tensor) -> str:
+    return hashlib.md5(self.numpy().tobytes()).hexdigest()
+
+
+@method
+def _is_shared_buffer_with(self: Tensor, other: Tensor) -> bool:
+    return self is other or (self._storage is not None and self._storage is other._storage)
+
+
+@read_only
+def strides(self: Tensor) -> list[int]:
+    """The strides that the tensor has in Paddle, in elements."""
+    return stride(self)
+
+
+@read_only
+def layout(self: Tensor) -> str:
+    """The order of its axes, which is never changed here."""
+    return "NCHW"
+
+
+@read_only
+def is_cuda(self: Tensor) -> bool:
+    """Whether it is on a GPU."""
+    return self.place.is_gpu_place()
+
+
+@read_only
+def is_cpu(self: Tensor) -> bool:
+    """Whether it is in host memory."""
+    return self.place.is_cpu_place()
+
+
+@read_only
+def block(self: Tensor) -> Any:
+    """The default Program's global block."""
+    return from_above(__name__, "default_main_program")().global_block()
+
+
+def _distribution(self: Tensor) -> tuple[Any, Any]:
+    find = from_above(__name__, "layout_of", load=False)
+    return (None, None) if find is None else find(self)
+
+
+@read_only
+def process_mesh(self: Tensor) -> Any:
+    """The ProcessMesh that it is laid out over, or None."""
+    return _distribution(self)[0]
+
+
+@read_only
+def placements(self: Tensor) -> Any:
+    """Its Placement along each dimension of the mesh, or None."""
+    return _distribution(self)[1]
+
+
+@read_only
+def num_shard(self: Tensor) -> int | None:
+    """How many parts the mesh splits it into."""
+    if self.process_mesh is None:
+        return None
+    pairs = zip(self.process_mesh.shape, self.placements, strict=True)
+    return math.prod(size for size, each in pairs if each.is_shard())
+
+
+def _var_type(self: Tensor) -> str:
+    """The kind of variable that it is."""
+    return VarType.DENSE_TENSOR
+
+
+def _requires_grad(self: Tensor) -> bool:
+    """The opposite of `stop_gradient`."""
+    return not self.stop_gradient
+
+
+def _set_grad(self: Tensor, value: Tensor | None) -> None:
+    self.grad = value
+
+
+add_method("ndimension", dim)
+add_method("get_strides", stride)
+add_method("get_tensor", value)
+add_method("itemsize", property(element_size))
+add_method("type", property(_var_type))
+add_method("grad_", property(_grad_ivar, _set_grad))
+add_method("requires_grad", property(_requires_grad, requires_grad_))  # type: ignore[arg-type]
+add_method("is_distributed", False)
+add_method("softmax", forwarding(__name__, "softmax"))

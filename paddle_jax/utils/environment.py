@@ -81,7 +81,7 @@ def run_check() -> None:
         x = ops.to_tensor([[1.0, 2.0]], stop_gradient=False)
         (x @ x.t()).sum().backward()
         require(
-            x.grad.tolist() == [[2.0, 4.0]],
+            x.grad is not None and x.grad.tolist() == [[2.0, 4.0]],
             f"a test computation went wrong on {x.place}",
             RuntimeError,
         )

@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
 
@@ -35,6 +35,14 @@ COMMON_ALIASES = {
     "return_indices": ("return_mask",),
 }
 """PyTorch's keywords, each with the parameters of Paddle that it may stand for."""
+
+
+class Spellings(NamedTuple):
+    """The calls that a function takes beyond its signature. The stubs are written from it."""
+
+    aliases: Mapping[str, str]
+    varargs: str | None
+    has_other_forms: bool
 
 
 @overload
@@ -111,6 +119,12 @@ def method(function: F) -> F:
     return function
 
 
+def read_only(getter: F) -> F:
+    """Declare a property of Tensor that cannot be set."""
+    add_method(getter.__name__, property(getter))
+    return getter
+
+
 def accepting(
     function: F,
     *,
@@ -153,6 +167,7 @@ def accepting(
         result = function(*args, **kwargs)
         return result if target is None else write_out(target, result)
 
+    vars(public)["spellings"] = Spellings(aliases, varargs, overload is not None)
     if out:
         signature = inspect.signature(function)
         extra = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=None)

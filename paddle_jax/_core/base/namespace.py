@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, TypeVar
 
 from .errors import unsupported
+from .upward import supplied_to
 
 T = TypeVar("T")
 
@@ -33,8 +34,10 @@ def lazy_attributes(
 
     `homes` maps a relative module to the names that it supplies, separated by spaces. `search`
     is a module whose exports are found here too, where Paddle files them differently.
+    Names from higher packages come from the table in `upward`.
     """
     home_of = {name: home for home, names in (homes or {}).items() for name in names.split()}
+    home_of |= supplied_to(package)
 
     def getattr_(name: str) -> Any:
         module = sys.modules[package]
@@ -51,6 +54,7 @@ def lazy_attributes(
                 return getattr(elsewhere, name)
         raise missing(package, name)
 
+    vars(getattr_).update(homes=home_of, search=search)  # For the stubs and the import checks.
     return getattr_
 
 

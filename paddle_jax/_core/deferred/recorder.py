@@ -54,7 +54,7 @@ class Pending(Symbol):
 
 
 class Deferred(Mode):
-    def resume(self) -> contextlib.AbstractContextManager[None]:  # type: ignore[override]
+    def resume(self) -> contextlib.AbstractContextManager[None]:
         return deferring()
 
     def record_pullbacks(self, queue: Any, waiting: Any, retain_graph: bool) -> None:

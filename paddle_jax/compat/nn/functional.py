@@ -76,9 +76,9 @@ def scaled_dot_product_attention(
         "give attn_mask or is_causal, not both",
         RuntimeError,
     )
-    swapped = (each.swapaxes(-3, -2) for each in (query, key, value))
-    return F.scaled_dot_product_attention(  # type: ignore[call-arg, misc]
-        *swapped, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
+    query, key, value = (each.swapaxes(-3, -2) for each in (query, key, value))
+    return F.scaled_dot_product_attention(
+        query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
     ).swapaxes(-3, -2)
 
 
@@ -86,9 +86,9 @@ def scaled_dot_product_attention(
 def unfold(
     input: Tensor, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1
 ) -> Tensor:
-    return F.unfold(
+    return F.unfold(  # type: ignore[call-overload]
         input,
-        *(  # type: ignore[arg-type]
+        *(
             list(spread(each, 2, "a setting of unfold"))
             for each in (kernel_size, stride, padding, dilation)
         ),

@@ -31,7 +31,7 @@ class FusedLinear(nn.Layer):
         self.transpose_weight = transpose_weight
 
     def forward(self, input: Tensor) -> Tensor:
-        return functional.fused_linear(input, self.weight, self.bias, self.transpose_weight)  # type: ignore[attr-defined]
+        return functional.fused_linear(input, self.weight, self.bias, self.transpose_weight)
 
 
 @export
@@ -41,7 +41,7 @@ class FusedDropoutAdd(nn.Layer):
         self.p, self.mode = p, mode
 
     def forward(self, x: Tensor, y: Tensor) -> Tensor:
-        return functional.fused_dropout_add(x, y, self.p, self.training, self.mode)  # type: ignore[attr-defined]
+        return functional.fused_dropout_add(x, y, self.p, self.training, self.mode)
 
 
 FusedTransformerEncoderLayer = refused(

@@ -4,7 +4,7 @@ from ..._core.base.namespace import export_submodules, lazy_attributes
 from .batch_sampler import *
 from .collate import *
 from .dataset import *
-from .sampler import *  # type: ignore[no-redef]
+from .sampler import *
 from .worker import *
 
 export_submodules(__name__)

@@ -330,7 +330,7 @@ _BUILTINS: dict[int, Callable[..., Any]] = {
 
 
 def callee(function: Any) -> Any:
-    if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:  # type: ignore[attr-defined]
+    if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:
         return functools.partial(_item, function.__self__)  # type: ignore[arg-type]
     if not isinstance(function, type | nn.Layer) and isinstance(
         type(function).__call__, types.FunctionType

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..._core.authoring.api import COMMON_ALIASES, rename_keywords
+from ..._core.authoring.api import COMMON_ALIASES, Spellings, rename_keywords
 from ..._core.authoring.args import one_of
 from ..functional.loss.reduction import legacy_reduction
 from .layers import Layer
@@ -103,6 +103,7 @@ def function_layer(
         return ", ".join(f"{key}={getattr(self, attribute)}" for key, attribute in shown)
 
     vars(__init__)["__signature__"] = signature
+    vars(__init__).update(settings_of=function, spellings=Spellings(spellings, None, False))
     vars(forward)["__signature__"] = inspect.Signature([first, *list(own.values())[:inputs]])
     members = {
         "__init__": legacy_reduction(__init__) if "reduction" in keys else __init__,

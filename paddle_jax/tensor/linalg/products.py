@@ -64,7 +64,11 @@ def matmul(
     return _matmul(x, y)
 
 
-add_operators("matmul", lambda x, y: matmul(as_tensor(x), as_tensor(y)))
+def _at(x: Any, y: Any) -> Tensor:
+    return matmul(as_tensor(x), as_tensor(y))
+
+
+add_operators("matmul", _at)
 
 
 @api(method=True, out=True)

@@ -27,7 +27,7 @@ def _comparison(name: str, stem: str, also: str) -> Callable[..., Tensor]:
     def public(x: Tensor, y: Operand, name: Name = None) -> Tensor:
         return compiled(*promote(x, y, compiled.name))
 
-    def spelled(x: Tensor, y: Any) -> Any:
+    def spelled(x: Tensor, y: Any) -> Tensor:
         if isinstance(y, list | tuple) and stem not in ("eq", "ne"):
             y = from_host(y)
         if not isinstance(y, Tensor | int | float | complex | np.ndarray | np.generic):

@@ -95,9 +95,13 @@ def _promoting(
 
 def add_operators(stems: str, compute: Callable[[Any, Any], Tensor]) -> None:
     """Define `__stem__` and `__rstem__` for each stem."""
+
+    def reflected(y: Any, x: Any) -> Tensor:
+        return compute(x, y)
+
     for stem in stems.split():
         add_method(f"__{stem}__", compute)
-        add_method(f"__r{stem}__", lambda y, x: compute(x, y))
+        add_method(f"__r{stem}__", reflected)
 
 
 def _divisor(x: Array, y: Array) -> Array:

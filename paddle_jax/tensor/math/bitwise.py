@@ -9,7 +9,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.authoring.api import add_method, api, declared, write_out
+from ..._core.authoring.api import api, declared, method, write_out
 from ..._core.authoring.args import Name, Operand, check_kind
 from ..._core.authoring.promotion import promote, wider
 from ..._core.base.errors import require
@@ -100,8 +100,26 @@ def bitwise_right_shift(
     return _shifted(x, y, False, is_arithmetic, out)
 
 
-add_method("__invert__", bitwise_not)
-add_method("__lshift__", lambda x, y, is_arithmetic=True: _shifted(x, y, True, is_arithmetic))
-add_method("__rshift__", lambda x, y, is_arithmetic=True: _shifted(x, y, False, is_arithmetic))
-add_method("__rlshift__", lambda y, x, is_arithmetic=True: _shifted(x, y, True, is_arithmetic))
-add_method("__rrshift__", lambda y, x, is_arithmetic=True: _shifted(x, y, False, is_arithmetic))
+@method
+def __invert__(x: Tensor) -> Tensor:
+    return bitwise_not(x)
+
+
+@method
+def __lshift__(x: Tensor, y: Operand, is_arithmetic: bool = True) -> Tensor:
+    return _shifted(x, y, True, is_arithmetic)
+
+
+@method
+def __rshift__(x: Tensor, y: Operand, is_arithmetic: bool = True) -> Tensor:
+    return _shifted(x, y, False, is_arithmetic)
+
+
+@method
+def __rlshift__(y: Tensor, x: Operand, is_arithmetic: bool = True) -> Tensor:
+    return _shifted(x, y, True, is_arithmetic)
+
+
+@method
+def __rrshift__(y: Tensor, x: Operand, is_arithmetic: bool = True) -> Tensor:
+    return _shifted(x, y, False, is_arithmetic)

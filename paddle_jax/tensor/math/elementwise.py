@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from ..._core.authoring.api import add_method, api, declared
+from ..._core.authoring.api import api, declared, method
 from ..._core.authoring.args import Name, as_int, check_kind
 from ..._core.base.dtype import INEXACT
 from ..._core.base.errors import require
@@ -157,6 +157,16 @@ def frexp(x: Tensor, name: Name = None) -> tuple[Tensor, Tensor]:
     return _frexp(x)
 
 
-add_method("__neg__", neg)
-add_method("__pos__", positive)
-add_method("__abs__", abs)
+@method
+def __neg__(x: Tensor) -> Tensor:
+    return neg(x)
+
+
+@method
+def __pos__(x: Tensor) -> Tensor:
+    return positive(x)
+
+
+@method
+def __abs__(x: Tensor) -> Tensor:
+    return abs(x)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from typing import Any
 
 import jax.numpy as jnp
@@ -11,6 +10,7 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, Operand, as_number, axis_index, check_same_dtype
 from ..._core.base.errors import require
+from ..._core.base.upward import from_above
 from ..._core.engine.basics import cast_to, floating, widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import state, tracking
@@ -78,7 +78,7 @@ def activated(x: Tensor, act: str | None) -> Tensor:
     """Apply the function of `paddle.nn.functional` that an `act` argument names."""
     if act is None:
         return x
-    return getattr(importlib.import_module("paddle_jax.nn.functional"), act)(x)
+    return getattr(from_above(__name__, "functional"), act)(x)
 
 
 @api(method=True)

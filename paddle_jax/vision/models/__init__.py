@@ -8,9 +8,9 @@ from .inceptionv3 import *
 from .lenet import *
 from .mobilenetv1 import *
 from .mobilenetv2 import *
-from .mobilenetv3 import *  # type: ignore[assignment]
+from .mobilenetv3 import *
 from .resnet import *
-from .shufflenetv2 import *  # type: ignore[assignment]
+from .shufflenetv2 import *
 from .squeezenet import *
 from .vgg import *
 

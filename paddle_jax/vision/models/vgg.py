@@ -37,7 +37,8 @@ class VGG(Classifier):
 
 def make_layers(cfg: Sequence[Any], batch_norm: bool = False) -> nn.Layer:
     """The features of a VGG: a convolution for each width, and pooling for each "M"."""
-    layers, inputs = [], 3
+    layers: list[nn.Layer] = []
+    inputs = 3
     for width in cfg:
         if width == "M":
             layers.append(nn.MaxPool2D(2, 2))

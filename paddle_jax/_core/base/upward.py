@@ -1,0 +1,61 @@
+"""The names that a module takes from a package above it, where Paddle's layout leaves no choice.
+
+They load on first use. import-linter cannot see that, so every one of them is listed here.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import sys
+from collections.abc import Callable
+from typing import Any
+
+UPWARD: dict[str, dict[str, str]] = {
+    # Members of Tensor.
+    "tensor.conversion": {
+        "sparse.methods": """coalesce cols crows indices is_coalesced nnz to_dense to_sparse_coo
+            to_sparse_csr values"""
+    },
+    "tensor.members": {
+        "distributed.auto_parallel.mesh": "layout_of",
+        "special": "softmax",
+        "static.program": "default_main_program",
+    },
+    # `act="relu"` names a function of nn.functional.
+    "tensor.math.rescaling": {"nn": "functional"},
+    # Names that Paddle files under a package lower than their work.
+    "jit": {"exchange.saving": "save", "exchange.translated_layer": "TranslatedLayer load"},
+    "static": {
+        "exchange.programs": """deserialize_persistables deserialize_program load_from_file
+            load_inference_model normalize_program save_inference_model save_to_file
+            serialize_persistables serialize_program"""
+    },
+}
+"""For each module, the modules that supply it, with their names separated by spaces."""
+
+_ROOT = __name__.partition(".")[0]
+
+
+@functools.cache
+def supplied_to(module: str) -> dict[str, str]:
+    """The names that the table grants a module, each with the full name of its home."""
+    homes = UPWARD.get(module.removeprefix(f"{_ROOT}."), {})
+    return {name: f"{_ROOT}.{home}" for home, names in homes.items() for name in names.split()}
+
+
+def from_above(module: str, name: str, *, load: bool = True) -> Any:
+    """What the table grants a module. Without `load`, None unless its home is already imported."""
+    home = supplied_to(module)[name]
+    return getattr(importlib.import_module(home), name) if load or home in sys.modules else None
+
+
+def forwarding(module: str, name: str) -> Callable[..., Any]:
+    """A function that calls the one that the table grants a module."""
+
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        return from_above(module, name)(*args, **kwargs)
+
+    forward.__name__ = forward.__qualname__ = name
+    vars(forward)["forwards_to"] = (supplied_to(module)[name], name)
+    return forward

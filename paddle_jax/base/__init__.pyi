@@ -1,0 +1,43 @@
+# Written by tools/write_stubs.py. Do not edit.
+# mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
+
+from paddle_jax._core.engine.state import in_dynamic_mode
+from paddle_jax._core.engine.tensor import Tensor
+from typing import Any
+from typing import overload
+import paddle_jax.utils.unique_name as paddle_jax_utils_unique_name
+
+from . import core as core
+from . import data_feeder as data_feeder
+from . import dygraph as dygraph
+from . import framework as framework
+from paddle_jax._core.base.place import CPUPlace as CPUPlace
+from paddle_jax._core.base.place import CUDAPinnedPlace as CUDAPinnedPlace
+from paddle_jax._core.base.place import CUDAPlace as CUDAPlace
+from paddle_jax.static.executor import CompiledProgram as CompiledProgram
+from paddle_jax._core.base.place import CustomPlace as CustomPlace
+from paddle_jax.base.data_feeder import DataFeeder as DataFeeder
+from paddle_jax.static.executor import Executor as Executor
+from paddle_jax.framework.param_attr import ParamAttr as ParamAttr
+from paddle_jax.static.program import Program as Program
+from paddle_jax.static.scope import Scope as Scope
+from paddle_jax._core.base.place import XPUPlace as XPUPlace
+from paddle_jax.base.data_feeder import create_lod_tensor as create_lod_tensor
+from paddle_jax.static.program import default_main_program as default_main_program
+from paddle_jax.static.program import default_startup_program as default_startup_program
+from paddle_jax._core.base.flags import get_flags as get_flags
+from paddle_jax.static.scope import global_scope as global_scope
+from paddle_jax.static.backward import gradients as gradients
+from paddle_jax.device.selection import is_compiled_with_cuda as is_compiled_with_cuda
+from paddle_jax.static.settings import name_scope as name_scope
+from paddle_jax.static.program import program_guard as program_guard
+from paddle_jax.static.scope import scope_guard as scope_guard
+from paddle_jax._core.base.flags import set_flags as set_flags
+
+def is_compiled_with_rocm() -> Any:
+    """Always False."""
+def is_compiled_with_xpu() -> Any:
+    """Always False."""
+Variable = Tensor
+in_dygraph_mode = in_dynamic_mode
+unique_name = paddle_jax_utils_unique_name

@@ -1,0 +1,56 @@
+# Written by tools/write_stubs.py. Do not edit.
+# mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
+
+
+from . import base as base
+from . import categorical as categorical
+from . import constraint as constraint
+from . import continuous as continuous
+from . import counts as counts
+from . import gamma_family as gamma_family
+from . import joint as joint
+from . import kl as kl
+from . import location_scale as location_scale
+from . import transform as transform
+from . import transformed as transformed
+from . import variable as variable
+from paddle_jax.distribution.transform import AbsTransform as AbsTransform
+from paddle_jax.distribution.transform import AffineTransform as AffineTransform
+from paddle_jax.distribution.counts import Bernoulli as Bernoulli
+from paddle_jax.distribution.gamma_family import Beta as Beta
+from paddle_jax.distribution.counts import Binomial as Binomial
+from paddle_jax.distribution.categorical import Categorical as Categorical
+from paddle_jax.distribution.location_scale import Cauchy as Cauchy
+from paddle_jax.distribution.transform import ChainTransform as ChainTransform
+from paddle_jax.distribution.gamma_family import Chi2 as Chi2
+from paddle_jax.distribution.continuous import ContinuousBernoulli as ContinuousBernoulli
+from paddle_jax.distribution.gamma_family import Dirichlet as Dirichlet
+from paddle_jax.distribution.base import Distribution as Distribution
+from paddle_jax.distribution.transform import ExpTransform as ExpTransform
+from paddle_jax.distribution.gamma_family import Exponential as Exponential
+from paddle_jax.distribution.base import ExponentialFamily as ExponentialFamily
+from paddle_jax.distribution.gamma_family import Gamma as Gamma
+from paddle_jax.distribution.counts import Geometric as Geometric
+from paddle_jax.distribution.location_scale import Gumbel as Gumbel
+from paddle_jax.distribution.transformed import Independent as Independent
+from paddle_jax.distribution.transform import IndependentTransform as IndependentTransform
+from paddle_jax.distribution.joint import LKJCholesky as LKJCholesky
+from paddle_jax.distribution.location_scale import Laplace as Laplace
+from paddle_jax.distribution.transformed import LogNormal as LogNormal
+from paddle_jax.distribution.categorical import Multinomial as Multinomial
+from paddle_jax.distribution.joint import MultivariateNormal as MultivariateNormal
+from paddle_jax.distribution.location_scale import Normal as Normal
+from paddle_jax.distribution.counts import Poisson as Poisson
+from paddle_jax.distribution.transform import PowerTransform as PowerTransform
+from paddle_jax.distribution.transform import ReshapeTransform as ReshapeTransform
+from paddle_jax.distribution.transform import SigmoidTransform as SigmoidTransform
+from paddle_jax.distribution.transform import SoftmaxTransform as SoftmaxTransform
+from paddle_jax.distribution.transform import StackTransform as StackTransform
+from paddle_jax.distribution.transform import StickBreakingTransform as StickBreakingTransform
+from paddle_jax.distribution.location_scale import StudentT as StudentT
+from paddle_jax.distribution.transform import TanhTransform as TanhTransform
+from paddle_jax.distribution.transform import Transform as Transform
+from paddle_jax.distribution.transformed import TransformedDistribution as TransformedDistribution
+from paddle_jax.distribution.continuous import Uniform as Uniform
+from paddle_jax.distribution.kl import kl_divergence as kl_divergence
+from paddle_jax.distribution.kl import register_kl as register_kl
