@@ -33,13 +33,17 @@ class LayerHelper:
 
     def __init__(self, layer_type: str, **kwargs: Any) -> None:
         self.layer_type, self.kwargs = layer_type, kwargs
+        self._without_gradient: set[Any] = set()
 
     def input_dtype(self, input_param_name: str = "input") -> Any:
         given = self.kwargs[input_param_name]
         return (given[0] if isinstance(given, list | tuple) else given).dtype
 
     def create_variable_for_type_inference(self, dtype: Any, stop_gradient: bool = False) -> Tensor:
-        return ops.zeros([0], dtype)  # type: ignore[return-value]
+        output: Any = ops.zeros([0], dtype)
+        if stop_gradient:
+            self._without_gradient.add(output)
+        return output
 
     def append_op(
         self,
@@ -58,4 +62,5 @@ class LayerHelper:
             for target, result in zip(
                 jax.tree.leaves(targets), jax.tree.leaves(results[name]), strict=False
             ):
-                overwrite(target, result)
+                is_cut = stop_gradient or target in self._without_gradient
+                overwrite(target, result.detach() if is_cut else result)

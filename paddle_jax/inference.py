@@ -14,6 +14,7 @@ import numpy as np
 from . import tensor as ops
 from ._core.base.dtype import as_dtype
 from ._core.base.errors import not_found, precondition_not_met, require, unsupported
+from ._core.base.hints import Hint
 from ._core.base.namespace import missing
 from ._core.base.place import as_place, current_place
 from ._core.engine.state import running, tracking
@@ -86,7 +87,7 @@ class Config:
 
     def enable_use_gpu(
         self,
-        memory_pool_init_size_mb: int,
+        memory_pool_init_size_mb: Hint[int],
         device_id: int = 0,
         precision_mode: Any = PrecisionType.Float32,
     ) -> None:
@@ -112,7 +113,7 @@ class Config:
     def __getattr__(self, name: str) -> Any:
         if name not in _TUNING:
             raise missing("paddle.inference.Config", name)
-        return lambda *settings, **named: None
+        return lambda *_, **__: None
 
 
 class Tensor:

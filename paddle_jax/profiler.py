@@ -19,6 +19,7 @@ import jax
 from ._core.authoring.args import one_of
 from ._core.base.errors import precondition_not_met, require, unsupported
 from ._core.base.files import replacing
+from ._core.base.hints import Hint
 from .nn.layer.layers import observers
 
 __all__ = [
@@ -82,7 +83,7 @@ def export_protobuf(dir_name: str, worker_name: str | None = None) -> Callable[[
 class RecordEvent(contextlib.ContextDecorator):
     """A named span in the trace and in the summary."""
 
-    def __init__(self, name: str, event_type: Any = None) -> None:
+    def __init__(self, name: str, event_type: Hint[Any] = None) -> None:
         self.name = name
 
     def begin(self) -> None:
@@ -112,14 +113,14 @@ class Profiler:
     def __init__(
         self,
         *,
-        targets: Any = None,
+        targets: Hint[Any] = None,
         scheduler: Any = None,
         on_trace_ready: Callable[[Profiler], None] | None = None,
-        record_shapes: bool = False,
+        record_shapes: Hint[bool] = False,
         profile_memory: bool = False,
         timer_only: bool = False,
         emit_nvtx: bool = False,
-        custom_device_types: Any = None,
+        custom_device_types: Hint[Any] = None,
         with_flops: bool = False,
     ) -> None:
         for name, value in {
@@ -205,7 +206,7 @@ class Profiler:
     def summary(
         self,
         sorted_by: Any = SortedKeys.CPUTotal,
-        op_detail: bool = True,
+        op_detail: Hint[bool] = True,
         thread_sep: bool = False,
         time_unit: str = "ms",
         views: Any = None,

@@ -11,6 +11,7 @@ from .._core.authoring.args import one_of
 from .._core.base.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
 from .._core.base.errors import require
 from .._core.base.flags import flag
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.place import as_place, current_place
 from .._core.engine.basics import cast_to
@@ -132,12 +133,12 @@ def auto_cast(
 
 
 @export
-def is_autocast_enabled(device_type: Any = None) -> bool:
+def is_autocast_enabled(device_type: Hint[Any] = None) -> bool:
     return state.autocast is not None
 
 
 @export
-def get_autocast_dtype(device_type: Any = None) -> str:
+def get_autocast_dtype(device_type: Hint[Any] = None) -> str:
     """The dtype of the `auto_cast` block that is active, or else the device's default."""
     if isinstance(state.autocast, _Policy):
         return state.autocast.dtype.np.name
@@ -145,12 +146,12 @@ def get_autocast_dtype(device_type: Any = None) -> str:
 
 
 @export
-def get_autocast_cpu_dtype(device_type: Any = None) -> str:
+def get_autocast_cpu_dtype(device_type: Hint[Any] = None) -> str:
     return get_autocast_dtype("cpu")
 
 
 @export
-def get_autocast_gpu_dtype(device_type: Any = None) -> str:
+def get_autocast_gpu_dtype(device_type: Hint[Any] = None) -> str:
     return get_autocast_dtype("gpu")
 
 
@@ -167,10 +168,10 @@ def is_bfloat16_supported(device: Any = None) -> bool:
 
 @export
 def autocast(
-    device_type: str | None,
+    device_type: Hint[str | None],
     dtype: DTypeLike = "float16",
     enabled: bool = True,
-    cache_enabled: bool = True,
+    cache_enabled: Hint[bool] = True,
 ) -> Any:
     """`auto_cast`, in PyTorch's spelling."""
     return auto_cast(enabled, dtype=dtype)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from ..static.backward import gradients
 
 
@@ -12,10 +13,10 @@ def grad(
     outputs: Any,
     inputs: Any,
     grad_outputs: Any = None,
-    retain_graph: bool | None = None,
-    create_graph: bool = False,
+    retain_graph: Hint[bool | None] = None,
+    create_graph: Hint[bool] = False,
     only_inputs: bool = True,
-    allow_unused: bool = False,
+    allow_unused: Hint[bool] = False,
     no_grad_vars: Any = None,
 ) -> list[Any]:
     """A Program keeps its graph and can always be differentiated again."""

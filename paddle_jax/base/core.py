@@ -7,6 +7,7 @@ from typing import Any
 
 from .._core.base import dtype as dtypes
 from .._core.base.dtype import BY_NUMPY, VarType
+from .._core.base.hints import Hint
 from .._core.base.namespace import lazy_attributes
 from .._core.base.place import (
     CPUPlace,
@@ -45,19 +46,19 @@ LoDTensor, Value, _Scope = DenseTensor, Tensor, Scope
 _primitives = {"forward": False, "backward": False, "eager": False}
 
 
-def _set_prim_forward_enabled(value: bool, print_flag: bool = False) -> None:
+def _set_prim_forward_enabled(value: bool, print_flag: Hint[bool] = False) -> None:
     _primitives["forward"] = value
 
 
-def _set_prim_backward_enabled(value: bool, print_flag: bool = False) -> None:
+def _set_prim_backward_enabled(value: bool, print_flag: Hint[bool] = False) -> None:
     _primitives["backward"] = value
 
 
-def _set_prim_all_enabled(value: bool, print_flag: bool = False) -> None:
+def _set_prim_all_enabled(value: bool, print_flag: Hint[bool] = False) -> None:
     _primitives.update(forward=value, backward=value)
 
 
-def set_prim_eager_enabled(value: bool, print_flag: bool = False) -> None:
+def set_prim_eager_enabled(value: bool, print_flag: Hint[bool] = False) -> None:
     _primitives["eager"] = value
 
 
@@ -83,7 +84,7 @@ def op_support_gpu(op_type: str) -> bool:
     return bool(devices_of("gpu")) and (op_type in LEGACY or op_type in OPERATORS)
 
 
-def is_float16_supported(place: Any = None) -> bool:
+def is_float16_supported(place: Hint[Any] = None) -> bool:
     """XLA computes in both 16-bit formats on every device."""
     return True
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._core.base.dtype import as_dtype
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 from ..static.program import default_main_program
@@ -67,7 +68,7 @@ def create_lod_tensor(
 class DataFeeder:
     """Turns a list of samples into a feed for `Executor.run`."""
 
-    def __init__(self, feed_list: Sequence[Any], place: Any, program: Any = None) -> None:
+    def __init__(self, feed_list: Sequence[Any], place: Hint[Any], program: Any = None) -> None:
         block = (program or default_main_program()).global_block()
         self._inputs = [block.var(each) if isinstance(each, str) else each for each in feed_list]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import tensor as ops
 from .._core.base import names
+from .._core.base.hints import Hint
 from .._core.base.place import PlaceLike, current_place, set_current_place
 from .._core.engine.state import running, state
 from .._core.engine.tensor import Tensor
@@ -46,7 +47,7 @@ in_to_static_mode = in_declarative_mode
 
 
 def to_variable(
-    value: Any, name: str | None = None, zero_copy: bool | None = None, dtype: Any = None
+    value: Any, name: str | None = None, zero_copy: Hint[bool | None] = None, dtype: Any = None
 ) -> Tensor:
     """Paddle 2.0's name for `to_tensor`. The data is always copied."""
     if isinstance(value, Tensor) and dtype is None:

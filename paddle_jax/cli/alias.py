@@ -13,6 +13,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from .._core.base.hints import Hint
+
 ROOT = "paddle_jax"
 CHILD_PATH = str(Path(__file__).parent.parent / "_child")
 _HELPERS = f"{ROOT}.testing.helpers"
@@ -22,7 +24,9 @@ class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, target_of: Callable[[str], str | None]) -> None:
         self.target_of = target_of
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Hint[Any] = None, target: Hint[Any] = None
+    ) -> ModuleSpec | None:
         ours = self.target_of(name)
         if ours is None:
             return None

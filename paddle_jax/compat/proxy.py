@@ -13,6 +13,7 @@ from typing import Any
 
 from .._core.authoring.args import one_of
 from .._core.base.errors import unsupported
+from .._core.base.hints import Hint
 
 _COMPATIBLE = {
     "torch": "compat",
@@ -25,7 +26,7 @@ class _Proxy(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self) -> None:
         self.hidden: dict[str, types.ModuleType] = {}
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+    def find_spec(self, name: str, path: Hint[Any] = None, target: Hint[Any] = None) -> Any:
         ours = "paddle_jax" + name.removeprefix("torch")
         if name.partition(".")[0] == "torch" and importlib.util.find_spec(ours) is not None:
             return importlib.util.spec_from_loader(name, self, is_package=True)
@@ -56,7 +57,11 @@ def _take_modules() -> dict[str, types.ModuleType]:
 
 
 def enable_compat(
-    *, scope: Any = None, blocked_modules: Any = None, backend: str = "torch", silent: bool = False
+    *,
+    scope: Any = None,
+    blocked_modules: Any = None,
+    backend: str = "torch",
+    silent: Hint[bool] = False,
 ) -> None:
     """From now on `import torch` gives paddle_jax, with the functions of `paddle.compat`."""
     one_of(backend, ("torch",), "backend")
@@ -79,7 +84,7 @@ def disable_compat() -> None:
 
 @contextlib.contextmanager
 def use_compat_guard(
-    *, enable: bool = True, scope: Any = None, silent: bool = False
+    *, enable: bool = True, scope: Any = None, silent: Hint[bool] = False
 ) -> Iterator[None]:
     before = _proxy in sys.meta_path
     enable_compat(scope=scope) if enable else disable_compat()

@@ -9,6 +9,7 @@ import jax
 
 from .._core.authoring.args import one_of
 from .._core.base.errors import require, unimplemented
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.place import Place, PlaceLike, as_place
 from .._core.deferred.recorder import Deferred
@@ -16,7 +17,7 @@ from .._core.engine.state import state
 
 
 @export
-def synchronize(device: PlaceLike | int | None = None) -> None:
+def synchronize(device: Hint[PlaceLike | int | None] = None) -> None:
     """Wait until all work that has been started is done."""
     if isinstance(state.mode, Deferred):
         state.mode.flush()
@@ -28,13 +29,13 @@ class Event:
     """A point in a device's work."""
 
     def __init__(
-        self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False
+        self, enable_timing: bool = False, blocking: Hint[bool] = False, interprocess: bool = False
     ) -> None:
         require(not interprocess, "events cannot be shared between processes", unimplemented)
         self.enable_timing = enable_timing
         self._time = math.nan
 
-    def record(self, stream: Stream | None = None) -> None:
+    def record(self, stream: Hint[Stream | None] = None) -> None:
         self.synchronize()
         self._time = time.perf_counter()
 
@@ -55,7 +56,7 @@ class Stream:
     """A queue of work. All streams of a device are its one XLA queue."""
 
     def __init__(
-        self, device: PlaceLike | None = None, priority: int = 2, stream_base: None = None
+        self, device: PlaceLike | None = None, priority: int = 2, stream_base: Hint[None] = None
     ) -> None:
         self.device, self.priority = as_place(device), one_of(priority, (1, 2), "priority")
 

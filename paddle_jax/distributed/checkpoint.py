@@ -12,6 +12,7 @@ import jax
 import numpy as np
 
 from .._core.base.errors import require, unsupported
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.ranks import world_rank
 from .._core.base.residence import on_device
@@ -122,7 +123,7 @@ def save_state_dict(
     process_group: Any = None,
     coordinator_rank: int = 0,
     unique_id: int | None = None,
-    async_save: bool = False,
+    async_save: Hint[bool] = False,
     safetensors: bool = False,
     save_replicas: bool = False,
 ) -> None:
@@ -202,14 +203,14 @@ def load_state_dict(
     state_dict: Mapping[str, Any],
     path: str,
     process_group: Any = None,
-    coordinator_rank: int = 0,
+    coordinator_rank: Hint[int] = 0,
     unique_id: int | None = None,
-    offload: bool = False,
-    mw_name_compatibility: bool = True,
+    offload: Hint[bool] = False,
+    mw_name_compatibility: Hint[bool] = True,
     aoa_config: Any = None,
     safetensors: bool = False,
     worker_groups: Any = None,
-    comm_method: str = "broadcast",
+    comm_method: Hint[str] = "broadcast",
 ) -> None:
     """Fill the tensors, each in the layout that it has. If one does not fit, none changes."""
     _refuse(
@@ -261,7 +262,7 @@ def load_merged_state_dict(
     path: str,
     prefix: str | None = None,
     unique_id: int | None = None,
-    offload: bool = False,
+    offload: Hint[bool] = False,
     aoa_config: Any = None,
     safetensors: bool = False,
 ) -> dict[str, Any]:

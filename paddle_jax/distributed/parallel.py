@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import nn
 from .. import tensor as ops
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.state import tracking
 from .._core.engine.tensor import Tensor
@@ -55,9 +56,9 @@ class DataParallel(nn.Layer):
     def __init__(
         self,
         layers: nn.Layer,
-        strategy: Any = None,
-        comm_buffer_size: int = 25,
-        last_comm_buffer_size: float = 1,
+        strategy: Hint[Any] = None,
+        comm_buffer_size: Hint[int] = 25,
+        last_comm_buffer_size: Hint[float] = 1,
         find_unused_parameters: bool = False,
         group: Group | None = None,
     ) -> None:

@@ -10,12 +10,13 @@ from .. import nn
 from .. import tensor as ops
 from .._core.authoring.args import one_of
 from .._core.base.errors import unsupported
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.writes import set_state
 from ..framework.io import save
 from .communication.group import Group, _get_global_group
 from .communication.primitives import gathered_objects, reduced
-from .parallel import DataParallel
+from .parallel import DataParallel, copy_from_first
 
 
 def partition(optimizer: Any, group: Group) -> Any:
@@ -52,11 +53,11 @@ def group_sharded_parallel(
     group: Group | None = None,
     offload: bool = False,
     sync_buffers: bool = False,
-    buffer_max_size: int = 2**23,
-    segment_size: int = 2**20,
-    sync_comm: bool = False,
+    buffer_max_size: Hint[int] = 2**23,
+    segment_size: Hint[int] = 2**20,
+    sync_comm: Hint[bool] = False,
     dp_group: Any = None,
-    exclude_layer: Any = None,
+    exclude_layer: Hint[Any] = None,
 ) -> tuple[Any, Any, Any]:
     """Data parallelism with the optimizer's state split.
 
@@ -73,7 +74,12 @@ def group_sharded_parallel(
                 f"group_sharded_parallel({name})", "use shard_optimizer with ShardingStage3"
             )
     group = group or _get_global_group()
-    return DataParallel(model, group=group), partition(optimizer, group), scaler
+    own = [] if sync_buffers else [(each, each.detach().clone()) for each in model.buffers()]
+    wrapped = DataParallel(model, group=group)
+    copy_from_first(model.buffers() if sync_buffers else [], group)
+    for buffer, value in own:  # DataParallel has overwritten the persistable ones.
+        set_state(buffer, value)
+    return wrapped, partition(optimizer, group), scaler
 
 
 @export

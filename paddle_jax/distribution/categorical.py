@@ -6,7 +6,6 @@ import math
 from typing import Any
 
 from .. import tensor as ops
-from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
@@ -29,7 +28,9 @@ class Categorical(Distribution):
     softmax.
     """
 
-    def __init__(self, logits: Any, name: Name = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, logits: Any, name: str | None = None, validate_args: bool | None = None
+    ) -> None:
         (self.logits,) = parameters(logits)
         self.name, self.dtype = name or "Categorical", self.logits.dtype
         self._prob = self.logits / self.logits.sum(-1, keepdim=True)

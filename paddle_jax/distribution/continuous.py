@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import tensor as ops
-from .._core.authoring.args import Name
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
 from . import constraint
@@ -19,7 +18,7 @@ class Uniform(Distribution):
     _constraints = {"low": constraint.real, "high": constraint.real}
 
     def __init__(
-        self, low: Any, high: Any, name: Name = None, validate_args: bool | None = None
+        self, low: Any, high: Any, name: str | None = None, validate_args: bool | None = None
     ) -> None:
         self.low, self.high = parameters(low, high)
         self.name, self.dtype = name or "Uniform", self.low.dtype

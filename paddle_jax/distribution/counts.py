@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
@@ -28,7 +27,9 @@ def _summed_entropy(distribution: Distribution, largest: int, like: Tensor) -> T
 class Bernoulli(ExponentialFamily):
     _support = constraint.IntegerInterval(0, 1)
 
-    def __init__(self, probs: Any, name: Name = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, probs: Any, name: str | None = None, validate_args: bool | None = None
+    ) -> None:
         (given,) = parameters(probs)
         self.probs, self.name, self.dtype = clip_probs(given), name or "Bernoulli", given.dtype
         self.logits = self.probs.log() - ops.log1p(-self.probs)

@@ -118,7 +118,7 @@ class Laplace(_LocationScale):
 @export
 class Cauchy(_LocationScale):
     def __init__(
-        self, loc: Any, scale: Any, name: Name = None, validate_args: bool | None = None
+        self, loc: Any, scale: Any, name: str | None = None, validate_args: bool | None = None
     ) -> None:
         super().__init__(loc, scale, validate_args)
         self.name = name or "Cauchy"
@@ -181,7 +181,12 @@ class Gumbel(_LocationScale):
 @export
 class StudentT(_LocationScale):
     def __init__(
-        self, df: Any, loc: Any, scale: Any, name: Name = None, validate_args: bool | None = None
+        self,
+        df: Any,
+        loc: Any,
+        scale: Any,
+        name: str | None = None,
+        validate_args: bool | None = None,
     ) -> None:
         self.df, loc, scale = parameters(df, loc, scale)
         self.name = name or "StudentT"

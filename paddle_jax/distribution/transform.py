@@ -10,6 +10,7 @@ from typing import Any
 
 from .. import tensor as ops
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
@@ -167,7 +168,7 @@ class AffineTransform(Transform):
     def _inverse(self, y: Tensor) -> Tensor:
         return (y - self.loc) / self.scale
 
-    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
+    def _forward_log_det_jacobian(self, x: Hint[Tensor]) -> Tensor:
         return self.scale.abs().log()
 
     def _forward_shape(self, shape: Shape) -> Shape:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._core.base.errors import require
+from .._core.base.errors import require, unsupported
 from .._core.base.files import replacing
+from .._core.base.hints import Hint
 from .._core.base.residence import on_device
 from .._core.base.spec import Spec, spec_of
 from .._core.engine.state import running
@@ -63,12 +64,13 @@ def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any, **kwarg
         isinstance(program, Program), f"expected a Program, got {type(program).__name__}", TypeError
     )
     pruned = program.clone(for_test=True)
-    pruned.nodes, pruned.written = _frozen(feed_vars, fetch_vars, program, False).nodes, {}
+    if not kwargs.get("skip_prune_program"):
+        pruned.nodes, pruned.written = _frozen(feed_vars, fetch_vars, program, False).nodes, {}
     return pruned
 
 
 def save_inference_model(
-    path_prefix: str, feed_vars: Any, fetch_vars: Any, executor: Any = None, **kwargs: Any
+    path_prefix: str, feed_vars: Any, fetch_vars: Any, executor: Hint[Any] = None, **kwargs: Any
 ) -> None:
     """Export the part of `program=` (or the default one) that computes `fetch_vars`."""
     prefix = os.fspath(path_prefix)
@@ -77,6 +79,10 @@ def save_inference_model(
         f"path_prefix must end in a file prefix, got {prefix!r}",
         ValueError,
     )
+    if kwargs.get("separate_parameters"):
+        raise unsupported(
+            "save_inference_model(separate_parameters=True)", "the parameters go in one file"
+        )
     save_model(_frozen(feed_vars, fetch_vars, kwargs.get("program")), prefix)
 
 
@@ -85,7 +91,9 @@ def serialize_program(feed_vars: Any, fetch_vars: Any, **kwargs: Any) -> bytes:
     return translated(_frozen(feed_vars, fetch_vars, kwargs.get("program"), False))[0]
 
 
-def serialize_persistables(feed_vars: Any, fetch_vars: Any, executor: Any, **kwargs: Any) -> bytes:
+def serialize_persistables(
+    feed_vars: Any, fetch_vars: Any, executor: Hint[Any], **kwargs: Any
+) -> bytes:
     """The content of the .pdiparams file."""
     buffer = io.BytesIO()
     write_arrays(buffer, translated(_frozen(feed_vars, fetch_vars, kwargs.get("program")))[1])
@@ -139,18 +147,20 @@ def deserialize_program(data: bytes) -> Program:
     )[0]
 
 
-def deserialize_persistables(program: Program, data: bytes, executor: Any) -> Program:
+def deserialize_persistables(program: Program, data: bytes, executor: Hint[Any]) -> Program:
     """Put the values from `serialize_persistables` in the Scope."""
     specs = {each.name: spec_of(each._value) for each in program.persistables()}
     program.set_state_dict(read_arrays(io.BytesIO(data), specs, "the data"))
     return program
 
 
-def load_inference_model(path_prefix: str | None, executor: Any, **kwargs: Any) -> list[Any]:
+def load_inference_model(path_prefix: str | None, executor: Hint[Any], **kwargs: Any) -> list[Any]:
     """The Program, the names of its feeds, and its results. The state goes to the Scope.
 
     Without a prefix, `model_filename` and `params_filename` are the files' contents.
     """
+    unknown = sorted(kwargs.keys() - {"model_filename", "params_filename"})
+    require(not unknown, f"load_inference_model does not take {unknown}", ValueError)
     program_file, parameter_file = kwargs.get("model_filename"), kwargs.get("params_filename")
     if path_prefix is None:
         require(

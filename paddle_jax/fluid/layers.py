@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import tensor as ops
+from .._core.authoring.args import Name
+from .._core.base.hints import Hint
 from .._core.base.namespace import lazy_attributes
 from .._core.engine.tensor import Tensor
 from ..static import data as _data
 
 
-def concat(input: Sequence[Tensor], axis: Any = 0, name: str | None = None) -> Tensor:
+def concat(input: Sequence[Tensor], axis: Any = 0, name: Name = None) -> Tensor:
     return ops.concat(input, axis)
 
 
@@ -19,9 +21,9 @@ def fill_constant(
     shape: Any,
     dtype: Any,
     value: Any,
-    force_cpu: bool = False,
+    force_cpu: Hint[bool] = False,
     out: Tensor | None = None,
-    name: str | None = None,
+    name: Name = None,
 ) -> Tensor:
     return ops.assign(ops.full(shape, value, dtype), out)
 
@@ -34,9 +36,7 @@ def data(
 
 
 def _reduction(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    def reduce(
-        input: Tensor, dim: Any = None, keep_dim: bool = False, name: str | None = None
-    ) -> Tensor:
+    def reduce(input: Tensor, dim: Any = None, keep_dim: bool = False, name: Name = None) -> Tensor:
         return function(input, axis=dim, keepdim=keep_dim)
 
     return reduce

@@ -230,7 +230,7 @@ def _from_pickle(data: Any, make: Callable[..., Any], keep_name_table: bool) -> 
 
 def _read(file: IO[bytes], configs: Mapping[str, Any], on_disk: bool) -> Any:
     make: Callable[..., Any] = (
-        (lambda array, name=None: array) if configs.get("return_numpy") else _tensor
+        (lambda array, _name=None: array) if configs.get("return_numpy") else _tensor
     )
     start, head = file.tell(), file.read(9)
     file.seek(start)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
-from .._core.authoring.args import Name, as_shape
+from .._core.authoring.args import as_shape
 from .._core.authoring.persistent import new_state
 from .._core.base import names
 from .._core.base.dtype import DTypeLike, as_dtype, default_dtype
@@ -157,7 +157,7 @@ def new_parameter(
 def create_parameter(
     shape: Any,
     dtype: DTypeLike,
-    name: Name = None,
+    name: str | None = None,
     attr: Any = None,
     is_bias: bool = False,
     default_initializer: Any = None,

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .._core.base.hints import Hint
+
 
 class RefusedError(pickle.UnpicklingError):
     """The file names a class or a function that is not plain data."""
@@ -28,7 +30,7 @@ def _dense_tensor(expression: str, names: Mapping[str, Any]) -> Any:
     return names["data"]
 
 
-def _empty_array(kind: Any, shape: Any, code: Any) -> Any:
+def _empty_array(kind: Hint[Any], shape: Hint[Any], code: Hint[Any]) -> Any:
     return np.empty(0, np.int8)
 
 

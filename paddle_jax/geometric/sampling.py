@@ -11,6 +11,7 @@ from .. import tensor as ops
 from .._core.authoring.api import api
 from .._core.authoring.args import Name
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.spec import Spec
 from .._core.engine.kernel import host_kernel
 from .._core.engine.tensor import Tensor
@@ -33,8 +34,8 @@ def reindex_graph(
     x: Tensor,
     neighbors: Tensor,
     count: Tensor,
-    value_buffer: Tensor | None = None,
-    index_buffer: Tensor | None = None,
+    value_buffer: Hint[Tensor | None] = None,
+    index_buffer: Hint[Tensor | None] = None,
     name: Name = None,
 ) -> tuple[Tensor, ...]:
     """The edges' sources and destinations, numbered as they first appear, and the nodes.
@@ -49,15 +50,15 @@ def reindex_heter_graph(
     x: Tensor,
     neighbors: Sequence[Tensor],
     count: Sequence[Tensor],
-    value_buffer: Tensor | None = None,
-    index_buffer: Tensor | None = None,
+    value_buffer: Hint[Tensor | None] = None,
+    index_buffer: Hint[Tensor | None] = None,
     name: Name = None,
 ) -> tuple[Tensor, ...]:
     """`reindex_graph` of several kinds of edge, with one numbering."""
     return _reindex(x, ops.concat(neighbors), ops.concat(count))
 
 
-@host_kernel(lambda *_, size: (Spec((-1,), np.dtype(np.int64)), Spec((-1,), np.dtype(np.int32))))
+@host_kernel(lambda *_, **__: (Spec((-1,), np.dtype(np.int64)), Spec((-1,), np.dtype(np.int32))))
 def _sampled_edges(
     colptr: Any, nodes: Any, weights: Any, key: Any, *, size: int
 ) -> tuple[Any, Any]:
@@ -107,7 +108,7 @@ def sample_neighbors(
     sample_size: int = -1,
     eids: Tensor | None = None,
     return_eids: bool = False,
-    perm_buffer: Tensor | None = None,
+    perm_buffer: Hint[Tensor | None] = None,
     name: Name = None,
 ) -> tuple[Tensor, ...]:
     """Up to `sample_size` neighbours of each node of a CSC graph, and how many each has."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from .dataloader.batch_sampler import BatchSampler
 from .dataloader.dataloader_iter import Workers, _DataLoaderIterBase
@@ -31,7 +32,7 @@ class DataLoader:
         collate_fn: Callable[[Any], Any] | None = None,
         num_workers: int = 0,
         use_buffer_reader: bool = True,
-        reader_buffer_size: int = 2,
+        reader_buffer_size: Hint[int] = 2,
         prefetch_factor: int = 2,
         use_shared_memory: bool = True,
         timeout: float = 0,

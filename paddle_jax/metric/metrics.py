@@ -53,7 +53,7 @@ class Accuracy(Metric):
     """How often the label is among the `topk` highest scores."""
 
     def __init__(
-        self, topk: Sequence[int] = (1,), name: Name = None, *args: Any, **kwargs: Any
+        self, topk: Sequence[int] = (1,), name: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
         self.topk, self.maxk = topk, max(topk)

@@ -13,6 +13,7 @@ import numpy as np
 from .. import tensor as ops
 from .._core.base.dtype import float32
 from .._core.base.errors import require, unimplemented
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.convert import from_host
 from .._core.engine.state import in_dynamic_mode
@@ -84,7 +85,7 @@ class BeamSearchDecoder:
         )
 
     def step(
-        self, time: Any, inputs: Any, states: Any, **kwargs: Any
+        self, time: Hint[Any], inputs: Any, states: Any, **kwargs: Any
     ) -> tuple[Any, Any, Any, Tensor]:
         """The outputs, the next states and inputs, and the finished flags."""
         merged = jax.tree.map(self._merge_batch_beams, (inputs, states.cell_states))
@@ -112,7 +113,7 @@ class BeamSearchDecoder:
         return self.OutputWrapper(scores, ids, parents), after, self._embedded(ids), after.finished
 
     def finalize(
-        self, outputs: Any, final_states: Any, sequence_lengths: Any
+        self, outputs: Any, final_states: Any, sequence_lengths: Hint[Any]
     ) -> tuple[Tensor, Any]:
         return F.gather_tree(outputs.predicted_ids, outputs.parent_ids), final_states
 
@@ -124,7 +125,7 @@ def dynamic_decode(
     max_step_num: int | None = None,
     output_time_major: bool = False,
     impute_finished: bool = False,
-    is_test: bool = False,
+    is_test: Hint[bool] = False,
     return_length: bool = False,
     **kwargs: Any,
 ) -> tuple[Any, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from .. import tensor as ops
 from .._core.authoring.args import as_int
 from .._core.base.dtype import as_dtype
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
-from .table import OPERATORS, op, public, register
+from .table import op, public, register
 
 public(ops, "bernoulli poisson multinomial: * X; binomial standard_gamma")
 _SHAPED = "ShapeTensorList=shape ShapeTensor=shape"
@@ -19,7 +20,12 @@ _SHAPED = "ShapeTensorList=shape ShapeTensor=shape"
 
 @op(f"fill_constant {_SHAPED} ValueTensor=value")
 def full(
-    shape: Any, value: Any = 0.0, dtype: Any = "float32", place: Any = None, *, str_value: str = ""
+    shape: Any,
+    value: Any = 0.0,
+    dtype: Any = "float32",
+    place: Hint[Any] = None,
+    *,
+    str_value: str = "",
 ) -> Tensor:
     if str_value and not isinstance(value, Tensor):
         value = float(str_value)
@@ -34,21 +40,35 @@ def full_with_tensor(value: Tensor, shape: Any, dtype: Any = "float32") -> Tenso
 
 
 @op()
-def full_int_array(value: Sequence[int], dtype: Any = "int64", place: Any = None) -> Tensor:
+def full_int_array(value: Sequence[int], dtype: Any = "int64", place: Hint[Any] = None) -> Tensor:
     return ops.to_tensor(np.array(value, np.int64), dtype)
 
 
 @op("fill_any_like,fill_zeros_like X", also="zeros_like empty_like")
-def full_like(x: Tensor, value: Any = 0.0, dtype: Any = None, place: Any = None) -> Tensor:
+def full_like(x: Tensor, value: Any = 0.0, dtype: Any = None, place: Hint[Any] = None) -> Tensor:
     return ops.full_like(x, value, dtype)
 
 
-register("zeros_like", lambda x, dtype=None, place=None: ops.zeros_like(x, dtype))
-register("empty_like", OPERATORS["zeros_like"].function)
-register("ones_like", lambda x, dtype=None, place=None: ops.ones_like(x, dtype))
-register("zeros", lambda shape, dtype=None, place=None: ops.zeros(shape, dtype))
-register("empty", OPERATORS["zeros"].function, f"* {_SHAPED}")
-register("ones", lambda shape, dtype=None, place=None: ops.ones(shape, dtype))
+def _like(make: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def operator(x: Tensor, dtype: Any = None, place: Hint[Any] = None) -> Tensor:
+        return make(x, dtype)
+
+    return operator
+
+
+def _shaped(make: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def operator(shape: Any, dtype: Any = None, place: Hint[Any] = None) -> Tensor:
+        return make(shape, dtype)
+
+    return operator
+
+
+register("zeros_like", _like(ops.zeros_like))
+register("empty_like", _like(ops.zeros_like))
+register("ones_like", _like(ops.ones_like))
+register("zeros", _shaped(ops.zeros))
+register("empty", _shaped(ops.zeros), f"* {_SHAPED}")
+register("ones", _shaped(ops.ones))
 register("fill", lambda x, value: ops.full_like(x, value))
 
 
@@ -60,7 +80,7 @@ def full_batch_size_like(
     value: float = 0.0,
     input_dim_idx: int = 0,
     output_dim_idx: int = 0,
-    place: Any = None,
+    place: Hint[Any] = None,
     *,
     str_value: str = "",
 ) -> Tensor:
@@ -74,29 +94,31 @@ def full_batch_size_like(
     "bool_values=values"
 )
 def assign_value(
-    output: Tensor | None = None,
+    output: Hint[Tensor | None] = None,
     shape: Sequence[int] = (),
     dtype: Any = "float32",
     values: Sequence[Any] = (),
-    place: Any = None,
+    place: Hint[Any] = None,
 ) -> Tensor:
     return ops.to_tensor(np.reshape(values, shape), dtype)
 
 
 @op("range Start End Step", also="range_v2")
-def arange(start: Any, end: Any, step: Any, dtype: Any = None, place: Any = None) -> Tensor:
+def arange(start: Any, end: Any, step: Any, dtype: Any = None, place: Hint[Any] = None) -> Tensor:
     return ops.arange(start, end, step, dtype or start.dtype)
 
 
 @op("* Start Stop Num")
 def linspace(
-    start: Any, stop: Any, number: Any, dtype: Any = "float32", place: Any = None
+    start: Any, stop: Any, number: Any, dtype: Any = "float32", place: Hint[Any] = None
 ) -> Tensor:
     return ops.linspace(start, stop, number, dtype)
 
 
 @op("*")
-def eye(num_rows: Any, num_columns: Any = -1, dtype: Any = "float32", place: Any = None) -> Tensor:
+def eye(
+    num_rows: Any, num_columns: Any = -1, dtype: Any = "float32", place: Hint[Any] = None
+) -> Tensor:
     return ops.eye(num_rows, None if as_int(num_columns) == -1 else num_columns, dtype)
 
 
@@ -107,7 +129,7 @@ def gaussian(
     std: float = 1.0,
     seed: int = 0,
     dtype: Any = "float32",
-    place: Any = None,
+    place: Hint[Any] = None,
 ) -> Tensor:
     return ops.gaussian(shape, mean, std, seed, dtype)
 
@@ -119,16 +141,18 @@ def uniform(
     min: Any = -1.0,
     max: Any = 1.0,
     seed: int = 0,
-    place: Any = None,
+    place: Hint[Any] = None,
 ) -> Tensor:
     return ops.uniform(shape, dtype, float(min), float(max), seed)
 
 
 @op(f"* {_SHAPED}")
-def randint(low: int, high: int, shape: Any, dtype: Any = "int64", place: Any = None) -> Tensor:
+def randint(
+    low: int, high: int, shape: Any, dtype: Any = "int64", place: Hint[Any] = None
+) -> Tensor:
     return ops.randint(low, high, shape, dtype)
 
 
 @op("*")
-def randperm(n: int, dtype: Any = "int64", place: Any = None) -> Tensor:
+def randperm(n: int, dtype: Any = "int64", place: Hint[Any] = None) -> Tensor:
     return ops.randperm(n, dtype)

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import tensor as ops
 from .._core.base.errors import unsupported
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..vision import ops as vision
 from ..vision.ops.suppression import multiclass_nms
@@ -116,7 +117,7 @@ def deformable_conv(
     dilations: Any = 1,
     deformable_groups: int = 1,
     groups: int = 1,
-    im2col_step: int = 64,
+    im2col_step: Hint[int] = 64,
 ) -> Tensor:
     return vision.deform_conv2d(
         x, offset, filter, None, strides, paddings, dilations, deformable_groups, groups, mask

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import tensor as ops
 from .._core.authoring.args import as_number
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .table import op, public, register
@@ -120,10 +121,10 @@ def add_n(inputs: Sequence[Tensor]) -> Tensor:
 
 
 @op(writes="output", also="share_data")
-def assign_out(x: Tensor, output: Tensor | None = None) -> Tensor:
+def assign_out(x: Tensor, output: Hint[Tensor | None] = None) -> Tensor:
     return x.clone()
 
 
 @op("* X", also="memcpy_d2h memcpy_h2d")
-def memcpy(x: Tensor, dst_place_type: int = 0) -> Tensor:
+def memcpy(x: Tensor, dst_place_type: Hint[int] = 0) -> Tensor:
     return x.clone()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .. import tensor as ops
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from .table import op, public
@@ -16,7 +17,7 @@ def cross_entropy_with_softmax(
     label: Tensor,
     soft_label: bool = False,
     use_softmax: bool = True,
-    numeric_stable_mode: bool = True,
+    numeric_stable_mode: Hint[bool] = True,
     ignore_index: int = -100,
     axis: int = -1,
 ) -> tuple[Tensor, Tensor]:
@@ -109,6 +110,6 @@ def warpctc(
 
 
 @op("* Out Indices Label -> Accuracy Correct Total")
-def accuracy(x: Tensor, indices: Tensor, label: Tensor) -> tuple[Tensor, ...]:
+def accuracy(x: Hint[Tensor], indices: Tensor, label: Tensor) -> tuple[Tensor, ...]:
     hits = (indices == label.reshape([-1, 1])).any(-1)
     return hits.astype("float32").mean(), hits.sum(dtype="int32"), hits.numel().astype("int32")

@@ -10,6 +10,7 @@ import numpy as np
 from .. import tensor as ops
 from .._core.authoring.args import as_float, as_int, as_ints, as_number
 from .._core.base.errors import unsupported
+from .._core.base.hints import Hint
 from .._core.engine.convert import from_host
 from .._core.engine.tensor import Tensor
 from .._core.graph.block import fold_key
@@ -277,7 +278,7 @@ def dropout(
 
 @op("lookup_table_v2 Ids W is_sparse=sparse")
 def embedding(x: Tensor, weight: Tensor, padding_idx: int = -1, sparse: bool = False) -> Tensor:
-    return F.embedding(x, weight, None if padding_idx == -1 else padding_idx)
+    return F.embedding(x, weight, None if padding_idx == -1 else padding_idx, sparse=sparse)
 
 
 @op()
@@ -315,7 +316,7 @@ def _interpolation(mode: str) -> Callable[..., Tensor]:
             x,
             size=None if size is None else as_ints(size),
             scales=tuple(scales * (rank // len(scales))) if scales else None,
-            mode=mode,
+            mode=interp_method or mode,
             corners=align_corners,
             align_mode=align_mode,
             last=_layout(data_format, x)[1] != "C",
@@ -341,8 +342,8 @@ def rnn(
     dropout_state_in: Tensor | None = None,
     dropout_prob: float = 0.0,
     is_bidirec: bool = False,
-    input_size: int = 10,
-    hidden_size: int = 100,
+    input_size: Hint[int] = 10,
+    hidden_size: Hint[int] = 100,
     num_layers: int = 1,
     mode: str = "RNN_TANH",
     seed: int = 0,
@@ -371,7 +372,9 @@ def rnn(
             outputs.append(output)
             finals.append(final)
         x = ops.concat(outputs, -1)
-        if layer < num_layers - 1:
+        if layer < num_layers - 1 and seed:
+            x, _ = dropout(x, None, dropout_prob, is_test, "upscale_in_train", seed + layer, True)
+        elif layer < num_layers - 1:
             x = F.dropout(x, dropout_prob, training=not is_test)
     return x, dropout_state_in, [ops.stack(list(each)) for each in zip(*finals, strict=True)], None
 
@@ -394,6 +397,8 @@ def flash_attn(
             "flash_attn with return_softmax or fixed_seed_offset",
             "use nn.functional.flash_attention",
         )
+    if rng_name and dropout and not is_test:
+        raise unsupported("flash_attn(rng_name=...)", "call paddle.seed instead")
     return (
         F.scaled_dot_product_attention(q, k, v, attn_mask, dropout, causal, not is_test),
         None,

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from ..tensor.array import TensorArray
@@ -85,7 +86,7 @@ def slice_(
     axes: Sequence[int],
     starts: Any,
     ends: Any,
-    infer_flags: Any = (),
+    infer_flags: Hint[Any] = (),
     decrease_axis: Sequence[int] = (),
 ) -> Tensor:
     part = ops.slice(input, axes, starts, ends)
@@ -176,7 +177,9 @@ def index_add(x: Tensor, index: Tensor, add_value: Tensor, axis: int = 0) -> Ten
     also="repeat_interleave_with_tensor_index",
 )
 def repeat_interleave(x: Tensor, repeats: Any, axis: int = 0, output_size: int = -1) -> Tensor:
-    return ops.repeat_interleave(x, repeats, axis)
+    return ops.repeat_interleave(
+        x, repeats, axis, output_size=None if output_size < 0 else output_size
+    )
 
 
 @op("* X")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ import jax.numpy as jnp
 from .. import linalg
 from .. import tensor as ops
 from .._core.authoring.args import as_int
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from .table import op, public, register
 
@@ -83,7 +85,7 @@ register("argmin", _position(ops.argmin), "arg_min X")
 def argsort(
     x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False
 ) -> tuple[Tensor, Tensor]:
-    return ops.sort(x, axis, descending), ops.argsort(x, axis, descending)
+    return ops.sort(x, axis, descending, stable), ops.argsort(x, axis, descending, stable)
 
 
 def _scan(
@@ -138,12 +140,18 @@ def p_norm(
     keepdim: bool = False,
     asvector: bool = False,
 ) -> Tensor:
-    return linalg.vector_norm(x, porder, None if asvector else axis, keepdim)
+    """`epsilon` damps only the gradient. Up to the default it is too small to matter."""
+    length = linalg.vector_norm(x, porder, None if asvector else axis, keepdim)
+    if epsilon <= 1e-12 or porder == 0 or math.isinf(porder):
+        return length
+    fixed = length.detach()
+    damped = fixed + (length - fixed) / (1 + epsilon * fixed ** (1 - porder))
+    return ops.where(fixed.isfinite(), damped, fixed)
 
 
 @op("* X -> Out Norm")
 def norm(
-    x: Tensor, axis: int = 1, epsilon: float = 1e-10, is_test: bool = False
+    x: Tensor, axis: int = 1, epsilon: float = 1e-10, is_test: Hint[bool] = False
 ) -> tuple[Tensor, Tensor]:
     length = (x.square().sum(axis, keepdim=True) + epsilon).sqrt()
     return x / length, length
@@ -191,9 +199,9 @@ def einsum(x: Sequence[Tensor], equation: str) -> tuple[Tensor, list[Tensor], li
 @op("* X -> Out Indices Index Counts")
 def unique(
     x: Tensor,
-    return_index: bool = False,
-    return_inverse: bool = False,
-    return_counts: bool = False,
+    return_index: Hint[bool] = False,
+    return_inverse: Hint[bool] = False,
+    return_counts: Hint[bool] = False,
     axis: Sequence[int] = (),
     dtype: Any = "int64",
 ) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .. import nn
 from .. import tensor as ops
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from .base import BaseObserver, quanter
 
@@ -12,7 +13,7 @@ from .base import BaseObserver, quanter
 class AbsmaxObserverLayer(BaseObserver):
     """Its scale is the largest magnitude that it has seen."""
 
-    def __init__(self, layer: nn.Layer, quant_bits: int = 8) -> None:
+    def __init__(self, layer: Hint[nn.Layer], quant_bits: int = 8) -> None:
         super().__init__()
         self._quant_bits = quant_bits
         self._max = self._scale = ops.zeros([])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .. import nn
 from .._core.authoring.args import Name
+from .._core.base.hints import Hint
 from .._core.engine.state import tracking
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_state
@@ -18,7 +19,7 @@ class FakeQuanterWithAbsMaxObserverLayer(BaseQuanter):
 
     def __init__(
         self,
-        layer: nn.Layer,
+        layer: Hint[nn.Layer],
         moving_rate: float = 0.9,
         bit_length: int = 8,
         dtype: str = "float32",

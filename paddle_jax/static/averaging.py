@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import tensor as ops
-from .._core.authoring.args import Name
 from .._core.base import names
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.state import running, tracking
 from .._core.engine.tensor import Tensor, wrap
@@ -23,7 +23,7 @@ class ExponentialMovingAverage:
     """`update()` records the averaging; `apply()` swaps the averages in for a while."""
 
     def __init__(
-        self, decay: float = 0.999, thres_steps: Tensor | None = None, name: Name = None
+        self, decay: float = 0.999, thres_steps: Tensor | None = None, name: str | None = None
     ) -> None:
         self._decay, self._thres_steps = decay, thres_steps
         chosen = [
@@ -70,6 +70,6 @@ class ExponentialMovingAverage:
             if need_restore:
                 self.restore(executor)
 
-    def restore(self, executor: Any) -> None:
+    def restore(self, executor: Hint[Any]) -> None:
         for parameter, value in self._backup.items():
             global_scope().assign(parameter, value)

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._core.base.dtype import bfloat16
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.place import PlaceLike, as_place, current_place
 from .._core.base.residence import on_device
@@ -114,11 +115,11 @@ class Executor:
         program: Program | CompiledProgram | None = None,
         feed: Any = None,
         fetch_list: Any = None,
-        feed_var_name: str = "feed",
-        fetch_var_name: str = "fetch",
+        feed_var_name: Hint[str] = "feed",
+        fetch_var_name: Hint[str] = "fetch",
         scope: Scope | None = None,
         return_numpy: bool = True,
-        use_program_cache: bool = False,
+        use_program_cache: Hint[bool] = False,
         use_prune: bool = False,
     ) -> list[Any]:
         """Run the Program, update its state, and return the fetched values.

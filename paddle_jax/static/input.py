@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from .. import tensor as ops
-from .._core.authoring.args import Name, spread
+from .._core.authoring.args import spread
 from .._core.authoring.persistent import new_state
 from .._core.base import names
 from .._core.base.dtype import DTypeLike, as_dtype
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.spec import Spec
 from .._core.engine.state import in_dynamic_mode
@@ -36,7 +37,7 @@ def _sizes(shape: Any) -> tuple[int, ...]:
 
 @export
 def data(
-    name: str, shape: Sequence[int | None], dtype: DTypeLike | None = None, lod_level: int = 0
+    name: str, shape: Sequence[int | None], dtype: DTypeLike | None = None, lod_level: Hint[int] = 0
 ) -> Tensor:
     """A placeholder that `Executor.run` feeds by name. None and -1 take any size."""
     require(
@@ -64,9 +65,9 @@ def create_global_var(
     shape: Sequence[int],
     value: float,
     dtype: DTypeLike,
-    persistable: bool = False,
-    force_cpu: bool = False,
-    name: Name = None,
+    persistable: Hint[bool] = False,
+    force_cpu: Hint[bool] = False,
+    name: str | None = None,
 ) -> Tensor:
     """A tensor that keeps its value from one run of the Program to the next."""
     kind = as_dtype(dtype)
@@ -87,19 +88,19 @@ class InputSpec:
         self,
         shape: Sequence[int | None],
         dtype: DTypeLike = "float32",
-        name: Name = None,
+        name: str | None = None,
         stop_gradient: bool = False,
     ) -> None:
         self.shape, self.dtype = _sizes(shape), as_dtype(dtype)
         self.name, self.stop_gradient = name, stop_gradient
 
     @classmethod
-    def from_tensor(cls, tensor: Tensor, name: Name = None) -> InputSpec:
+    def from_tensor(cls, tensor: Tensor, name: str | None = None) -> InputSpec:
         require(isinstance(tensor, Tensor), f"expected a Tensor, got {type(tensor).__name__}")
         return cls(tensor.shape, tensor.dtype, name or tensor.name)
 
     @classmethod
-    def from_numpy(cls, ndarray: np.ndarray[Any, Any], name: Name = None) -> InputSpec:
+    def from_numpy(cls, ndarray: np.ndarray[Any, Any], name: str | None = None) -> InputSpec:
         return cls(ndarray.shape, ndarray.dtype, name)
 
     def batch(self, batch_size: int | Sequence[int]) -> Self:

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._core.authoring.args import one_of
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.residence import on_device
 from .._core.base.spec import spec_of
@@ -179,7 +180,9 @@ class Program(Graph):
         for name, array in arrays.items():
             (scope or global_scope()).assign(own[name], on_device(array))
 
-    def to_string(self, throw_on_error: bool = False, with_details: bool = False) -> str:
+    def to_string(
+        self, throw_on_error: Hint[bool] = False, with_details: Hint[bool] = False
+    ) -> str:
         return str(self)
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._core.authoring.args import Name, one_of
+from .._core.authoring.args import one_of
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.base.place import CPUPlace, CUDAPlace, Place
@@ -58,7 +58,7 @@ class WeightNormParamAttr(ParamAttr):
     def __init__(
         self,
         dim: int | None = None,
-        name: Name = None,
+        name: str | None = None,
         initializer: Any = None,
         learning_rate: float = 1.0,
         regularizer: Any = None,

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.state import running
 from .._core.engine.tensor import Tensor
@@ -50,7 +51,7 @@ def load_program_state(model_path: str, var_list: Sequence[Tensor] | None = None
 def load(
     program: Program,
     model_path: str,
-    executor: Any = None,
+    executor: Hint[Any] = None,
     var_list: Sequence[Tensor] | None = None,
 ) -> None:
     """Restore what `save` wrote. A parameter that the files lack is an error."""

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from .._core.base.errors import require
 from .._core.base.files import replacing
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 
 WEIGHTS_HOME = os.path.expanduser("~/.cache/paddle/hapi/weights")
@@ -102,7 +103,7 @@ def get_path_from_url(
     md5sum: str | None = None,
     check_exist: bool = True,
     decompress: bool = True,
-    method: str = "get",
+    method: Hint[str] = "get",
 ) -> str:
     """Download a file unless it is there already, and unpack it if it is an archive."""
     if not check_exist:

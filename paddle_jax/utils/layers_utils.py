@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import Any
 
 import jax
@@ -65,4 +65,11 @@ def assert_same_structure(nest1: Any, nest2: Any, check_types: bool = True) -> N
 
 @export
 def convert_to_list(value: Any, n: int, name: str, dtype: type = int) -> list[Any]:
-    return list(spread(value, n, name))
+    if dtype is int:
+        return list(spread(value, n, name))
+    values = [value] * n if isinstance(value, dtype) else value
+    require(
+        isinstance(values, Sized) and len(values) == n,
+        f"{name} takes a {dtype.__name__} or {n} of them, got {value}",
+    )
+    return list(values)

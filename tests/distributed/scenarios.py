@@ -153,6 +153,14 @@ def two_ranks():
         expected,
     )
 
+    for sync_buffers, kept in ((False, dist.get_rank() + 1), (True, 1)):
+        model = nn.Linear(1, 1)
+        model.register_buffer("count", paddle.full([1], dist.get_rank() + 1))
+        dist.sharding.group_sharded_parallel(
+            model, optimizer_of(model), "os", sync_buffers=sync_buffers
+        )
+        assert model.count.item() == kept
+
     model = paddle.DataParallel(nn.Linear(1, 1))
     with model.no_sync():
         model(paddle.full([1], dist.get_rank())).backward()
@@ -164,7 +172,11 @@ def two_ranks():
 def four_ranks():
     strategy = fleet.DistributedStrategy()
     strategy.hybrid_configs = {"dp_degree": 2, "mp_degree": 2}
+    strategy.tensor_parallel_configs = {"tensor_init_seed": 7}
     fleet.init(is_collective=True, strategy=strategy)
+    drawn = paddle.rand([2]).tolist()
+    paddle.seed(7)
+    assert drawn == paddle.rand([2]).tolist()
     expected, groups, layers = alone(), fleet.get_hybrid_communicate_group(), fleet.meta_parallel
     paddle.seed(0)
     model = nn.Sequential(

@@ -6,5 +6,6 @@ T = TypeVar("T")
 
 Hint = Annotated[T, "unread"]
 """`sync_op: Hint[bool] = True` says that no result depends on the argument, in Paddle either: it
-tunes speed, placement or logging, or repeats what other arguments say. Any other parameter is
-implemented or refused by name, which tests/test_unread_parameters.py checks."""
+tunes speed, placement or logging, repeats what other arguments say, or is passed to every function
+of its kind. Any other parameter is implemented or refused by name, which
+tests/test_unread_parameters.py checks."""

@@ -15,6 +15,8 @@ from paddle_jax._core.engine.basics import moved
 from paddle_jax._core.engine.convert import from_host
 from paddle_jax._core.engine.tensor import Tensor
 
+from ..._core.base.hints import Hint
+
 _NAMES = """bartlett blackman bohman cosine exponential gaussian general_cosine
     general_gaussian general_hamming
     hamming hann kaiser nuttall taylor triang tukey""".split()
@@ -66,7 +68,7 @@ def _plain(name: str) -> Any:
         dtype: Any = "float32",
         layout: Any = None,
         device: Any = None,
-        pin_memory: bool = False,
+        pin_memory: Hint[bool] = False,
         requires_grad: bool = False,
     ) -> Tensor:
         return _made(name, window_length, periodic, dtype, layout, device, requires_grad)
@@ -87,7 +89,7 @@ def hamming_window(
     dtype: Any = "float32",
     layout: Any = None,
     device: Any = None,
-    pin_memory: bool = False,
+    pin_memory: Hint[bool] = False,
     requires_grad: bool = False,
 ) -> Tensor:
     """`alpha - beta * cos(...)`."""
@@ -111,7 +113,7 @@ def kaiser_window(
     dtype: Any = "float32",
     layout: Any = None,
     device: Any = None,
-    pin_memory: bool = False,
+    pin_memory: Hint[bool] = False,
     requires_grad: bool = False,
 ) -> Tensor:
     """The Kaiser window."""

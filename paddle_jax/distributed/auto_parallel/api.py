@@ -14,6 +14,7 @@ from ... import tensor as ops
 from ..._core.authoring.api import api
 from ..._core.base.dtype import DTypeLike
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.deferred.recorder import deferring
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import tracking
@@ -116,7 +117,10 @@ def shard_layer(
 
 
 class ShardDataloader:
-    def __init__(self, loader: Any, mesh: ProcessMesh, placements: Sequence[Placement]) -> None:
+    def __init__(
+        self, loader: Any, mesh: ProcessMesh, placements: Sequence[Placement], keys: Any = None
+    ) -> None:
+        self._keys = keys
         self._loader, self._place = (
             loader,
             lambda leaf: reshard(leaf, mesh, placements) if isinstance(leaf, Tensor) else leaf,
@@ -126,7 +130,12 @@ class ShardDataloader:
         return len(self._loader)
 
     def __iter__(self) -> Iterator[Any]:
-        return (jax.tree.map(self._place, batch) for batch in self._loader)
+        for batch in self._loader:
+            if isinstance(batch, dict) and self._keys is not None:
+                batch = {key: batch[key] for key in self._keys}
+            placed = jax.tree.map(self._place, batch)
+            # JAX sorts a dict's keys.
+            yield {key: placed[key] for key in batch} if isinstance(batch, dict) else placed
 
     __call__ = __iter__
 
@@ -154,7 +163,10 @@ def shard_dataloader(
                 f"shard_dataloader({name})", "every process reads whole batches for one mesh"
             )
     return ShardDataloader(
-        dataloader, mesh, [] if dim is None else [*[Replicate()] * mesh.axis_of(dim), Shard(0)]
+        dataloader,
+        mesh,
+        [] if dim is None else [*[Replicate()] * mesh.axis_of(dim), Shard(0)],
+        input_keys,
     )
 
 
@@ -164,7 +176,7 @@ def local_map(
     out_placements: Any,
     in_placements: Any = None,
     process_mesh: ProcessMesh | None = None,
-    reshard_inputs: bool = False,
+    reshard_inputs: Hint[bool] = False,
 ) -> Callable[..., Any]:
     """`func` applied to each device's own part of its tensors. It must be pure."""
 

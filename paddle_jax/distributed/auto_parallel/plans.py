@@ -11,6 +11,7 @@ from typing import Any
 from ... import nn
 from ..._core.authoring.api import api
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from .api import lay_out, reshard, shard_layer
@@ -89,7 +90,7 @@ class _Hooks:
     after: Any = None
 
     def apply(
-        self, layer: nn.Layer, process_mesh: ProcessMesh, shard_param_list: Any = None
+        self, layer: nn.Layer, process_mesh: ProcessMesh, shard_param_list: Hint[Any] = None
     ) -> None:
         if self.before is not None:
             layer.register_forward_pre_hook(self.before(process_mesh=process_mesh))

@@ -12,6 +12,7 @@ from ... import jit, nn
 from ..._core.authoring.api import api
 from ..._core.authoring.args import one_of
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
@@ -137,12 +138,12 @@ class DistModel:
     def __init__(
         self,
         layer: nn.Layer,
-        loader: Any,
+        loader: Hint[Any],
         loss: Any = None,
         optimizer: Any = None,
         strategy: Any = None,
         metrics: Any = None,
-        input_spec: Any = None,
+        input_spec: Hint[Any] = None,
     ) -> None:
         strategy = strategy or Strategy()
         for name in ("gradient_merge", "pipeline", "amp"):

@@ -12,6 +12,7 @@ import numpy as np
 
 from ... import tensor as ops
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
@@ -28,7 +29,7 @@ class Task:
     def __init__(self, finish: Callable[[], None] | None = None) -> None:
         self._finish = finish
 
-    def wait(self, timeout: Any = None) -> bool:
+    def wait(self, timeout: Hint[Any] = None) -> bool:
         finish, self._finish = self._finish, None
         if finish is not None:
             finish()
@@ -38,7 +39,7 @@ class Task:
         return self._finish is None
 
 
-def _get_reduce_op(reduce_op: int, func_name: str = "") -> int:
+def _get_reduce_op(reduce_op: int, func_name: Hint[str] = "") -> int:
     return reduce_op
 
 
@@ -99,7 +100,7 @@ def _from_one(tensor: Tensor, src: int, group: Group) -> Tensor:
 
 @in_group
 def all_reduce(
-    tensor: Tensor, op: int = ReduceOp.SUM, group: Any = None, sync_op: bool = True
+    tensor: Tensor, op: int = ReduceOp.SUM, group: Any = None, sync_op: Hint[bool] = True
 ) -> None:
     """Give every rank the reduction of all their tensors."""
     set_state(tensor, reduced([tensor], group, op)[0])
@@ -108,7 +109,7 @@ def all_reduce(
 
 @in_group
 def reduce(
-    tensor: Tensor, dst: int, op: int = ReduceOp.SUM, group: Any = None, sync_op: bool = True
+    tensor: Tensor, dst: int, op: int = ReduceOp.SUM, group: Any = None, sync_op: Hint[bool] = True
 ) -> None:
     """Give `dst` the reduction of all the tensors."""
     [total] = reduced([tensor], group, op)
@@ -118,21 +119,27 @@ def reduce(
 
 
 @in_group
-def broadcast(tensor: Tensor, src: int, group: Any = None, sync_op: bool = True) -> None:
+def broadcast(tensor: Tensor, src: int, group: Any = None, sync_op: Hint[bool] = True) -> None:
     """Give every rank the tensor of `src`."""
     set_state(tensor, _from_one(tensor, src, group))
     run_pending()
 
 
 @in_group
-def all_gather(tensor_list: Any, tensor: Tensor, group: Any = None, sync_op: bool = True) -> None:
+def all_gather(
+    tensor_list: Any, tensor: Tensor, group: Any = None, sync_op: Hint[bool] = True
+) -> None:
     """Give every rank all their tensors."""
     _fill_all(tensor_list, gathered(tensor, group))
 
 
 @in_group
 def gather(
-    tensor: Tensor, gather_list: Any = None, dst: int = 0, group: Any = None, sync_op: bool = True
+    tensor: Tensor,
+    gather_list: Any = None,
+    dst: int = 0,
+    group: Any = None,
+    sync_op: Hint[bool] = True,
 ) -> None:
     """Give `dst` all the tensors."""
     stacked = gathered(tensor, group)
@@ -143,7 +150,11 @@ def gather(
 
 @in_group
 def scatter(
-    tensor: Tensor, tensor_list: Any = None, src: int = 0, group: Any = None, sync_op: bool = True
+    tensor: Tensor,
+    tensor_list: Any = None,
+    src: int = 0,
+    group: Any = None,
+    sync_op: Hint[bool] = True,
 ) -> None:
     """Give each rank its tensor from the list of `src`."""
     rows = (
@@ -161,7 +172,7 @@ def reduce_scatter(
     tensor_list: Any,
     op: int = ReduceOp.SUM,
     group: Any = None,
-    sync_op: bool = True,
+    sync_op: Hint[bool] = True,
 ) -> None:
     """Give each rank the reduction of its tensors in all the lists."""
     fill(tensor, reduced([_rows(tensor_list, group)], group, op)[0][group.rank])
@@ -170,7 +181,7 @@ def reduce_scatter(
 
 @in_group
 def alltoall(
-    out_tensor_list: Any, in_tensor_list: Any, group: Any = None, sync_op: bool = True
+    out_tensor_list: Any, in_tensor_list: Any, group: Any = None, sync_op: Hint[bool] = True
 ) -> None:
     """Give each rank its tensor from every list."""
     _fill_all(out_tensor_list, gathered(_rows(in_tensor_list, group), group)[:, group.rank])
@@ -183,7 +194,7 @@ def alltoall_single(
     in_split_sizes: Any = None,
     out_split_sizes: Any = None,
     group: Any = None,
-    sync_op: bool = True,
+    sync_op: Hint[bool] = True,
 ) -> None:
     """`alltoall` of the rows of one tensor, in equal parts or in parts of these sizes."""
     if not in_split_sizes and not out_split_sizes:
@@ -205,7 +216,7 @@ def barrier(group: Any = None) -> None:
 
 
 @export
-def wait(tensor: Tensor, group: Any = None, use_calc_stream: bool = True) -> None:
+def wait(tensor: Tensor, group: Hint[Any] = None, use_calc_stream: Hint[bool] = True) -> None:
     """Wait until the tensor has been computed."""
     jax.block_until_ready(tensor._array())
 

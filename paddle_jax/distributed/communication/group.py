@@ -12,6 +12,7 @@ from typing import Any
 import jax
 
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.base.place import current_place
 from ..._core.base.ranks import world_rank, world_size
@@ -95,9 +96,9 @@ def member_of(group: Group | None) -> Group | None:
 @export
 def new_group(
     ranks: Sequence[int] | None = None,
-    backend: str | None = None,
-    timeout: datetime.timedelta = datetime.timedelta(seconds=1800),
-    nccl_comm_init_option: int = 0,
+    backend: Hint[str | None] = None,
+    timeout: Hint[datetime.timedelta] = datetime.timedelta(seconds=1800),
+    nccl_comm_init_option: Hint[int] = 0,
     nccl_config: Any = None,
 ) -> Group:
     """A group of some ranks. Every rank must make the same groups, in the same order."""

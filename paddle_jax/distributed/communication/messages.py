@@ -10,6 +10,7 @@ from typing import Any
 
 from ... import tensor as ops
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.base.ranks import coordinator, world_rank
 from ..._core.engine.tensor import Tensor
@@ -41,7 +42,7 @@ def _collect(key: str) -> Any:
 
 
 @in_group
-def send(tensor: Tensor, dst: int = 0, group: Any = None, sync_op: bool = True) -> None:
+def send(tensor: Tensor, dst: int = 0, group: Any = None, sync_op: Hint[bool] = True) -> None:
     _post(tensor.numpy(), dst, group)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from . import collectives, messages
@@ -15,8 +16,8 @@ def all_gather(
     tensor_or_tensor_list: Any,
     tensor: Tensor,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.all_gather(tensor_or_tensor_list, tensor, group)
 
@@ -26,8 +27,8 @@ def all_reduce(
     tensor: Tensor,
     op: int = ReduceOp.SUM,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.all_reduce(tensor, op, group)
 
@@ -37,8 +38,8 @@ def alltoall(
     out_tensor_or_tensor_list: Any,
     in_tensor_or_tensor_list: Any,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.alltoall(out_tensor_or_tensor_list, in_tensor_or_tensor_list, group)
 
@@ -50,8 +51,8 @@ def alltoall_single(
     out_split_sizes: Any = None,
     in_split_sizes: Any = None,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.alltoall_single(
         out_tensor, in_tensor, in_split_sizes, out_split_sizes, group
@@ -60,7 +61,11 @@ def alltoall_single(
 
 @export
 def broadcast(
-    tensor: Tensor, src: int, group: Any = None, sync_op: bool = True, use_calc_stream: bool = False
+    tensor: Tensor,
+    src: int,
+    group: Any = None,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.broadcast(tensor, src, group)
 
@@ -71,8 +76,8 @@ def gather(
     gather_list: Any = None,
     dst: int = 0,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.gather(tensor, gather_list, dst, group)
 
@@ -83,7 +88,7 @@ def recv(
     src: int = 0,
     group: Any = None,
     sync_op: bool = True,
-    use_calc_stream: bool = False,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return messages.recv(tensor, src, group, sync_op)
 
@@ -94,8 +99,8 @@ def reduce(
     dst: int = 0,
     op: int = ReduceOp.SUM,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.reduce(tensor, dst, op, group)
 
@@ -106,8 +111,8 @@ def reduce_scatter(
     tensor_or_tensor_list: Any,
     op: int = ReduceOp.SUM,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.reduce_scatter(tensor, tensor_or_tensor_list, op, group)
 
@@ -118,8 +123,8 @@ def scatter(
     tensor_or_tensor_list: Any = None,
     src: int = 0,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return collectives.scatter(tensor, tensor_or_tensor_list, src, group)
 
@@ -129,7 +134,7 @@ def send(
     tensor: Tensor,
     dst: int = 0,
     group: Any = None,
-    sync_op: bool = True,
-    use_calc_stream: bool = False,
+    sync_op: Hint[bool] = True,
+    use_calc_stream: Hint[bool] = False,
 ) -> Any:
     return messages.send(tensor, dst, group)

@@ -12,6 +12,7 @@ from ... import nn
 from ... import tensor as ops
 from ..._core.authoring.args import one_of
 from ..._core.base.errors import unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.ranks import world_rank, world_size
 from ...nn.clip import ClipGradByGlobalNorm
 from ..communication.collectives import barrier
@@ -22,6 +23,7 @@ from ..parallel import DataParallel, copy_from_first
 from ..sharding import partition
 from .base import topology
 from .base.distributed_strategy import DistributedStrategy
+from .layers.mpu.layers import model_parallel_random_seed
 
 
 class PaddleCloudRoleMaker:
@@ -34,13 +36,13 @@ class PaddleCloudRoleMaker:
 class UtilBase:
     """Collectives of plain values."""
 
-    def all_gather(self, input: Any, comm_world: str = "worker") -> list[Any]:
+    def all_gather(self, input: Any, comm_world: Hint[str] = "worker") -> list[Any]:
         return gathered_objects(input, _get_global_group())
 
-    def all_reduce(self, input: Any, mode: str = "sum", comm_world: str = "worker") -> Any:
+    def all_reduce(self, input: Any, mode: str = "sum", comm_world: Hint[str] = "worker") -> Any:
         return getattr(np, one_of(mode, ("sum", "max", "min"), "mode"))(self.all_gather(input), 0)
 
-    def barrier(self, comm_world: str = "worker") -> None:
+    def barrier(self, comm_world: Hint[str] = "worker") -> None:
         barrier()
 
     def get_file_shard(self, files: Sequence[str]) -> list[str]:
@@ -87,10 +89,10 @@ class Fleet:
 
     def init(
         self,
-        role_maker: Any = None,
-        is_collective: bool = False,
+        role_maker: Hint[Any] = None,
+        is_collective: Hint[bool] = False,
         strategy: Any = None,
-        log_level: Any = "INFO",
+        log_level: Hint[Any] = "INFO",
     ) -> Self:
         """Join the job, and make the groups of `strategy.hybrid_configs`."""
         if "PADDLE_PSERVERS_IP_PORT_LIST" in os.environ:
@@ -115,6 +117,9 @@ class Fleet:
         self._hcg = topology.HybridCommunicateGroup(
             topology.CommunicateTopology(dims=[data, 1, degrees["sharding"], 1, 1, degrees["mp"]])
         )
+        seed = self._user_defined_strategy.tensor_parallel_configs["tensor_init_seed"]
+        if degrees["mp"] > 1 and seed != -1:
+            model_parallel_random_seed(seed)
         return self
 
     def distributed_model(self, model: nn.Layer) -> nn.Layer:
@@ -134,6 +139,7 @@ class Fleet:
         )
 
     def distributed_optimizer(self, optimizer: Any, strategy: Any = None) -> Any:
+        self._user_defined_strategy = strategy or self._user_defined_strategy
         groups = topology.get_hybrid_communicate_group()
         if (
             isinstance(optimizer._grad_clip, ClipGradByGlobalNorm)

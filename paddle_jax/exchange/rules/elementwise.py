@@ -12,6 +12,7 @@ import numpy as np
 
 from ... import tensor as ops
 from ..._core.base.dtype import INEXACT
+from ..._core.base.hints import Hint
 from ..._core.engine.late import lates_in
 from ..._core.engine.tensor import Tensor
 from ...nn import functional as F
@@ -86,7 +87,7 @@ def _scale(x: Tensor, scale: Any, bias: Any, *, after: bool) -> Any:
 
 
 @expansion
-def _dropout_infer(x: Tensor, key: Any, p: Any, *, axes: Any, upscale: bool) -> Any:
+def _dropout_infer(x: Tensor, key: Hint[Any], p: Any, *, axes: Hint[Any], upscale: bool) -> Any:
     return x.clone() if upscale else x * (1 - p)
 
 
@@ -139,7 +140,9 @@ def _cast(w: Writer, x: Any, *, dtype: Any) -> Any:
     return w.op("cast", x, dtype=dtype)
 
 
-def _reduction(name: str, w: Writer, x: Any, *, axes: Any, keepdim: bool, dtype: Any = None) -> Any:
+def _reduction(
+    name: str, w: Writer, x: Any, *, axes: Any, keepdim: bool, dtype: Hint[Any] = None
+) -> Any:
     x = w.tensor(x, w.expected[0].dtype)
     axes = range(x.ndim) if axes is None else axes
     extra = {

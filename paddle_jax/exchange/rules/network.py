@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core.base.hints import Hint
 from ..._core.engine.basics import cast_to
 from ..._core.engine.late import lates_in
 from ..._core.engine.tensor import Tensor
@@ -33,7 +34,7 @@ def _linear(w: Writer, x: Any, weight: Any, bias: Any) -> Any:
 
 @rule
 def _embedding(
-    w: Writer, ids: Any, weight: Any, *, padding: int | None, by_frequency: bool = False
+    w: Writer, ids: Any, weight: Any, *, padding: int | None, by_frequency: Hint[bool] = False
 ) -> Any:
     return w.op(
         "embedding",
@@ -219,7 +220,7 @@ def _batch_norm_infer(
 
 
 @rule
-def _batch_norm_for_test(w: Writer, *operands: Any, momentum: float, **attrs: Any) -> Any:
+def _batch_norm_for_test(w: Writer, *operands: Any, momentum: Hint[float], **attrs: Any) -> Any:
     return _batch_norm_infer(w, *operands, **attrs)
 
 
@@ -321,7 +322,7 @@ def _attention(
     mask: Any,
     key: Any,
     *,
-    p: float,
+    p: Hint[float],
     causal: bool,
     scale: Any,
     weights: bool = False,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
+from ..._core.base.hints import Hint
 from ..._core.engine.late import Late, lates_in
 from ..._core.engine.tensor import Tensor
 from ..writer import Writer, refuse_if
@@ -36,7 +37,7 @@ def _filled_like(w: Writer, x: Any, *, value: Any) -> Any:
 
 
 @rule
-def _full_like(w: Writer, x: Any, value: Any, *, dtype: Any) -> Any:
+def _full_like(w: Writer, x: Any, value: Any, *, dtype: Hint[Any]) -> Any:
     return _filled_like(w, x, value=value)
 
 

@@ -142,12 +142,8 @@ class _DataLoaderIterBase:
                 ),
             )
         loader = self._loader
-        if in_dynamic_mode():
+        if in_dynamic_mode() or loader.return_list or not loader.feed_list:
             return batch
-        return [
-            batch
-            if loader.return_list or not loader.feed_list
-            else {each.name: field for each, field in zip(loader.feed_list, batch, strict=True)}
-        ]
+        return [{each.name: field for each, field in zip(loader.feed_list, batch, strict=True)}]
 
     next = __next__

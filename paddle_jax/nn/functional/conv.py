@@ -12,6 +12,7 @@ from jax import Array
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -306,9 +307,9 @@ def _conv_nd(
     dilation: Any = 1,
     groups: int = 1,
     data_format: str = "NCHW",
-    channel_dim: int = 1,
-    op_type: str = "conv2d",
-    use_cudnn: bool = True,
+    channel_dim: Hint[int] = 1,
+    op_type: Hint[str] = "conv2d",
+    use_cudnn: Hint[bool] = True,
     name: Name = None,
 ) -> Tensor:
     """What Paddle's layers call, and so what graphs cut from its models do."""

@@ -10,6 +10,7 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require, unimplemented
+from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from .sdpa import attend
@@ -107,8 +108,8 @@ def flash_attn_unpadded(
     value: Tensor,
     cu_seqlens_q: Tensor,
     cu_seqlens_k: Tensor,
-    max_seqlen_q: int,
-    max_seqlen_k: int,
+    max_seqlen_q: Hint[int],
+    max_seqlen_k: Hint[int],
     scale: float | None,
     dropout: float = 0.0,
     causal: bool = False,

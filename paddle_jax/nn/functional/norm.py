@@ -14,6 +14,7 @@ from jax import Array, lax
 from ..._core.authoring.api import api, write_out
 from ..._core.authoring.args import Name, as_ints, check_kind, reduced_axes
 from ..._core.base.errors import invalid_argument, require
+from ..._core.base.hints import Hint
 from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -75,7 +76,7 @@ def _unchanged_statistics(
     mean: Array,
     variance: Array,
     *weight_and_bias: Array | None,
-    momentum: float,
+    momentum: Hint[float],
     epsilon: float,
     last: bool,
 ) -> tuple[Array, Array, Array]:
@@ -284,14 +285,14 @@ def group_norm(
 @api
 def instance_norm(
     x: Tensor,
-    running_mean: Tensor | None = None,
-    running_var: Tensor | None = None,
+    running_mean: Hint[Tensor | None] = None,
+    running_var: Hint[Tensor | None] = None,
     weight: Tensor | None = None,
     bias: Tensor | None = None,
-    use_input_stats: bool = True,
-    momentum: float = 0.9,
+    use_input_stats: Hint[bool] = True,
+    momentum: Hint[float] = 0.9,
     eps: float = 1e-5,
-    data_format: str = "NCHW",
+    data_format: Hint[str] = "NCHW",
     name: Name = None,
 ) -> Tensor:
     """Normalise each channel of each sample. As in Paddle, only the input's statistics are used."""

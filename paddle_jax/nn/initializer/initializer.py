@@ -9,6 +9,7 @@ from typing import Any
 from ..._core.authoring.args import one_of
 from ..._core.base.dtype import DType
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
@@ -23,7 +24,7 @@ class Initializer:
     def values(self, shape: tuple[int, ...], dtype: DType) -> Tensor:
         raise NotImplementedError
 
-    def forward(self, param: Tensor, block: Any = None) -> None:
+    def forward(self, param: Tensor, block: Hint[Any] = None) -> None:
         with tracking(False):
             set_state(param, self.values(tuple(param.shape), param.dtype))
 

@@ -10,6 +10,7 @@ from ... import tensor as ops
 from ..._core.authoring.args import Name
 from ..._core.base.dtype import DTypeLike, get_default_dtype
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike
 from ..._core.engine.state import in_dynamic_mode, tracking
@@ -111,7 +112,7 @@ _declare_paddings(3, "NCDHW")
 class Identity(Layer):
     """Returns its input. It takes any arguments, so that it can stand in for another layer."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Hint[Any], **kwargs: Any) -> None:
         super().__init__()
 
     def forward(self, input: Any) -> Any:
@@ -128,7 +129,7 @@ class Linear(Layer):
         out_features: int,
         weight_attr: Any = None,
         bias_attr: Any = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__()
         self._dtype, self.name = get_default_dtype(), name

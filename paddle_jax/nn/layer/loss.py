@@ -9,6 +9,7 @@ from typing import Any
 
 from ..._core.authoring.args import Name
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from .. import functional as F
@@ -54,7 +55,7 @@ class HSigmoidLoss(Layer):
         weight_attr: Any = None,
         bias_attr: Any = None,
         is_custom: bool = False,
-        is_sparse: bool = False,
+        is_sparse: Hint[bool] = False,
         name: Name = None,
     ) -> None:
         super().__init__()

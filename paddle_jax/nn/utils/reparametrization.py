@@ -8,6 +8,7 @@ from ... import nn
 from ... import tensor as ops
 from ..._core.authoring.args import axis_index
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
@@ -42,7 +43,7 @@ class WeightNorm:
             else scale.reshape([-1] + [1] * (direction.ndim - self.dim - 1))
         )
 
-    def __call__(self, layer: Layer, inputs: Any) -> None:
+    def __call__(self, layer: Layer, inputs: Hint[Any]) -> None:
         vars(layer)[self.name] = self.compute_weight(layer)
 
 
@@ -95,7 +96,7 @@ class _SpectralNorm:
     def __init__(self, name: str, dim: int, steps: int, eps: float) -> None:
         self.name, self.dim, self.steps, self.eps = name, dim, steps, eps
 
-    def __call__(self, layer: Layer, inputs: Any) -> None:
+    def __call__(self, layer: Layer, inputs: Hint[Any]) -> None:
         weight, u, v = (getattr(layer, f"{self.name}_{part}") for part in ("orig", "u", "v"))
         vars(layer)[self.name], new_u, new_v = power_iteration(
             weight, u, v, self.dim, self.steps * layer.training, self.eps

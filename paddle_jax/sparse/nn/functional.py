@@ -15,6 +15,7 @@ from ... import tensor as ops
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import host_kernel, kernel
 from ..._core.engine.tensor import Tensor
@@ -191,7 +192,7 @@ def _convolution(name: str, rank: int, same: bool) -> Callable[..., SparseTensor
         dilation: Any = 1,
         groups: int = 1,
         data_format: str = f"N{'DHW'[-rank:]}C",
-        key: str | None = None,
+        key: Hint[str | None] = None,
         name: Name = None,
     ) -> SparseTensor:
         require(groups == 1, "sparse convolutions take groups=1 only", AssertionError)

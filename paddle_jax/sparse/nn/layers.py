@@ -10,6 +10,7 @@ from typing import Any
 from ... import nn
 from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from ...nn import initializer as init
@@ -80,7 +81,7 @@ class BatchNorm(nn.BatchNorm1D):
         bias_attr: Any = None,
         data_format: str = "NDHWC",
         use_global_stats: bool | None = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(
             data_format in ("NDHWC", "NHWC"),
@@ -170,11 +171,11 @@ def _convolutions(rank: int) -> tuple[Any, ...]:
         dilation: Any = 1,
         groups: int = 1,
         padding_mode: str = "zeros",
-        key: str | None = None,
+        key: Hint[str | None] = None,
         weight_attr: Any = None,
         bias_attr: Any = None,
         data_format: str = layout,
-        backend: str | None = None,
+        backend: Hint[str | None] = None,
     ) -> None:
         full(
             self,

@@ -18,6 +18,7 @@ from ..._core.authoring.persistent import new_state
 from ..._core.base import names
 from ..._core.base.dtype import DTypeLike
 from ..._core.base.errors import require, unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.convert import from_host
 from ..._core.engine.tensor import Tensor
@@ -28,7 +29,7 @@ from ...nn.initializer import Constant, Normal
 from ..settings import WeightNormParamAttr
 
 
-def _maker(kind: str, x: Tensor, name: Name = None) -> Callable[..., Any]:
+def _maker(kind: str, x: Tensor, name: str | None = None) -> Callable[..., Any]:
     """A function that makes the parameters of one layer, in `x`'s dtype."""
     check_tensor(x, "input", kind)
     owner = name or names.generate(kind)
@@ -42,16 +43,12 @@ def _maker(kind: str, x: Tensor, name: Name = None) -> Callable[..., Any]:
         dtype: Any = x.dtype,
     ) -> Any:
         parameter = new_parameter(owner, shape, attr, dtype, bias, initializer)
-        return (
-            _normalized(parameter, attr, owner)
-            if isinstance(attr, WeightNormParamAttr)
-            else parameter
-        )
+        return _normalized(parameter, attr) if isinstance(attr, WeightNormParamAttr) else parameter
 
     return make
 
 
-def _normalized(direction: Tensor, attr: WeightNormParamAttr, owner: str) -> Tensor:
+def _normalized(direction: Tensor, attr: WeightNormParamAttr) -> Tensor:
     axes = [
         axis
         for axis in range(direction.ndim)
@@ -87,7 +84,7 @@ def fc(
     weight_attr: Any = None,
     bias_attr: Any = None,
     activation: str | None = None,
-    name: Name = None,
+    name: str | None = None,
 ) -> Tensor:
     """A dense layer on the dimensions after `num_flatten_dims`; several inputs are summed."""
     inputs = x if isinstance(x, list | tuple) else [x]
@@ -113,9 +110,9 @@ def _convolution(dims: int) -> Callable[..., Tensor]:
         groups: int | None = None,
         param_attr: Any = None,
         bias_attr: Any = None,
-        use_cudnn: bool = True,
+        use_cudnn: Hint[bool] = True,
         act: str | None = None,
-        name: Name = None,
+        name: str | None = None,
         data_format: str = "NCHW" if dims == 2 else "NCDHW",
     ) -> Tensor:
         """A convolution with new weights."""
@@ -156,9 +153,9 @@ def _transposed(dims: int) -> Callable[..., Tensor]:
         groups: int | None = None,
         param_attr: Any = None,
         bias_attr: Any = None,
-        use_cudnn: bool = True,
+        use_cudnn: Hint[bool] = True,
         act: str | None = None,
-        name: Name = None,
+        name: str | None = None,
         data_format: str = "NCHW" if dims == 2 else "NCDHW",
     ) -> Tensor:
         """A transposed convolution with new weights."""
@@ -219,10 +216,10 @@ def deform_conv2d(
     dilation: Any = 1,
     groups: int = 1,
     deformable_groups: int = 1,
-    im2col_step: int = 1,
+    im2col_step: Hint[int] = 1,
     weight_attr: Any = None,
     bias_attr: Any = None,
-    name: Name = None,
+    name: str | None = None,
 ) -> Tensor:
     """A deformable convolution with new weights."""
     make, window = _maker("deformable_conv", x, name), spread(filter_size, 2, "filter_size")
@@ -255,10 +252,10 @@ def batch_norm(
     param_attr: Any = None,
     bias_attr: Any = None,
     data_layout: str = "NCHW",
-    in_place: bool = False,
-    name: Name = None,
-    moving_mean_name: Name = None,
-    moving_variance_name: Name = None,
+    in_place: Hint[bool] = False,
+    name: str | None = None,
+    moving_mean_name: str | None = None,
+    moving_variance_name: str | None = None,
     do_model_average_for_mean_and_var: bool = True,
     use_global_stats: bool = False,
 ) -> Tensor:
@@ -303,7 +300,7 @@ def group_norm(
     bias_attr: Any = None,
     act: str | None = None,
     data_layout: str = "NCHW",
-    name: Name = None,
+    name: str | None = None,
 ) -> Tensor:
     """Group normalization with a new scale and shift."""
     make, shape = _maker("group_norm", input, name), [_channels(input, data_layout)]
@@ -326,7 +323,7 @@ def instance_norm(
     epsilon: float = 1e-05,
     param_attr: Any = None,
     bias_attr: Any = None,
-    name: Name = None,
+    name: str | None = None,
 ) -> Tensor:
     """Instance normalization with a new scale and shift."""
     make, shape = _maker("instance_norm", input, name), [_channels(input, "NC")]
@@ -348,7 +345,7 @@ def layer_norm(
     param_attr: Any = None,
     bias_attr: Any = None,
     act: str | None = None,
-    name: Name = None,
+    name: str | None = None,
 ) -> Tensor:
     """Layer normalization with a new scale and shift."""
     make, shape = _maker("layer_norm", input, name), input.shape[begin_norm_axis:]
@@ -388,7 +385,7 @@ def embedding(
 
 @export
 def prelu(
-    x: Tensor, mode: str, param_attr: Any = None, data_format: str = "NCHW", name: Name = None
+    x: Tensor, mode: str, param_attr: Any = None, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
     """A leaky ReLU that learns one slope, or one for each channel or element."""
     make = _maker("prelu", x, name)
@@ -407,7 +404,7 @@ def bilinear_tensor_product(
     y: Tensor,
     size: int,
     act: str | None = None,
-    name: Name = None,
+    name: str | None = None,
     param_attr: Any = None,
     bias_attr: Any = None,
 ) -> Tensor:
@@ -459,11 +456,11 @@ def nce(
     param_attr: Any = None,
     bias_attr: Any = None,
     num_neg_samples: int | None = None,
-    name: Name = None,
+    name: str | None = None,
     sampler: str = "uniform",
     custom_dist: Any = None,
     seed: int = 0,
-    is_sparse: bool = False,
+    is_sparse: Hint[bool] = False,
 ) -> Tensor:
     """The noise-contrastive loss of each row. The noise follows `paddle.seed`."""
     if seed:

@@ -11,6 +11,7 @@ from jax import Array
 from ..._core.authoring.args import Name
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode, tracking
@@ -34,7 +35,7 @@ def cond(
     true_fn: Branch | None = None,
     false_fn: Branch | None = None,
     name: Name = None,
-    return_names: Any = None,
+    return_names: Hint[Any] = None,
 ) -> Any:
     """The result of `true_fn()` if `pred` holds, and else of `false_fn()`."""
     require(
@@ -113,7 +114,7 @@ def while_loop(
     cond: Callable[..., Tensor],
     body: Callable[..., Any],
     loop_vars: Sequence[Any],
-    is_test: bool = False,
+    is_test: Hint[bool] = False,
     name: Name = None,
 ) -> list[Any]:
     """Replace `loop_vars` by `body(*loop_vars)` while `cond(*loop_vars)` holds."""
@@ -175,6 +176,8 @@ def _assert(condition: Array, *, message: str) -> Array:
     return condition
 
 
-def Assert(cond: Tensor, data: Any = None, summarize: int = 20, name: Name = None) -> None:
+def Assert(
+    cond: Tensor, data: Hint[Any] = None, summarize: Hint[int] = 20, name: str | None = None
+) -> None:
     """Raise when the graph runs, unless all of `cond` holds."""
     _assert(cond, message=f"the condition of {name or 'an assertion'} is false")

@@ -11,6 +11,7 @@ import numpy as np
 from ... import static
 from ... import tensor as ops
 from ..._core.authoring.args import as_list
+from ..._core.base.hints import Hint
 from ..._core.engine.dispatch import apply
 from ..._core.engine.op import as_tuple
 from ..._core.engine.tensor import Tensor
@@ -54,6 +55,7 @@ def _compare(
     evaluate: Callable[[list[Any]], list[Any]],
     arrays: list[Any],
     eps: float,
+    atol: float,
     rtol: float,
     raise_exception: bool,
 ) -> bool:
@@ -67,7 +69,7 @@ def _compare(
                     )[0]
                 )
 
-            check_slopes(total, arrays[at], gradient, eps, rtol, f"input {at}")
+            check_slopes(total, arrays[at], gradient, eps, rtol, f"input {at}", atol)
     except AssertionError as error:
         if raise_exception:
             raise RuntimeError(str(error)) from None
@@ -93,7 +95,7 @@ def _static_check(order: int) -> Callable[..., bool]:
         x: Any,
         y: Any,
         x_init: Any = None,
-        y_grads: Any = None,
+        y_grads: Hint[Any] = None,
         place: Any = None,
         program: Any = None,
         eps: float = 1e-6,
@@ -119,6 +121,7 @@ def _static_check(order: int) -> Callable[..., bool]:
             ),
             arrays,
             eps,
+            atol,
             rtol,
             raise_exception,
         )
@@ -129,11 +132,11 @@ def _static_check(order: int) -> Callable[..., bool]:
 def _eager_check(order: int) -> Callable[..., bool]:
     def check(
         func: Callable[[list[Tensor]], Any],
-        x: Any,
-        y: Any,
+        x: Hint[Any],
+        y: Hint[Any],
         x_init: Any = None,
         place: Any = None,
-        program: Any = None,
+        program: Hint[Any] = None,
         eps: float = 1e-6,
         atol: float = 1e-5,
         rtol: float = 1e-3,
@@ -153,6 +156,7 @@ def _eager_check(order: int) -> Callable[..., bool]:
                 evaluate,
                 [np.asarray(each, np.float64) for each in as_list(x_init)],
                 eps,
+                atol,
                 rtol,
                 raise_exception,
             )

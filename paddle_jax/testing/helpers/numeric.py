@@ -31,6 +31,7 @@ def check_slopes(
     delta: float,
     tolerance: float,
     label: str,
+    atol: float = 0,
 ) -> None:
     """Fail unless `gradient` gives the slopes of `function` at `x`.
 
@@ -43,7 +44,7 @@ def check_slopes(
         )
         claimed = float(np.sum(gradient.real * direction))
         size = max(abs(left), abs(right), 1e-2 * scale, float(np.linalg.norm(gradient * direction)))
-        slack = tolerance * size + 8 * np.finfo(x.dtype).eps * abs(here) / delta
+        slack = atol + tolerance * size + 8 * np.finfo(x.dtype).eps * abs(here) / delta
         if not min(left, right) - slack <= claimed <= max(left, right) + slack:
             raise AssertionError(
                 f"the gradient of {label} gives the slope {claimed}, but finite differences give "
@@ -51,7 +52,7 @@ def check_slopes(
             )
 
 
-def check_close(wanted: Any, gradient: Any, tolerance: float, label: str) -> None:
+def check_close(wanted: Any, gradient: Any, tolerance: float, label: str, atol: float = 0) -> None:
     """Relative error, which is absolute for values near zero."""
     wanted = np.asarray(wanted)
     assert wanted.size == gradient.size, (
@@ -59,5 +60,5 @@ def check_close(wanted: Any, gradient: Any, tolerance: float, label: str) -> Non
     )
     wanted = wanted.reshape(gradient.shape).astype(gradient.dtype)
     error = np.abs(wanted - gradient) / np.where(np.abs(wanted) < 1e-3, 1, np.abs(wanted))
-    worst = np.max(np.where(wanted == gradient, 0, error), initial=0)
+    worst = np.max(np.where(np.isclose(wanted, gradient, 0, atol), 0, error), initial=0)
     assert worst <= tolerance, f"the gradient of {label} is off by {worst}, above {tolerance}"

@@ -13,6 +13,7 @@ import numpy as np
 
 from ... import base, static
 from ... import tensor as ops
+from ..._core.base.hints import Hint
 from ..._core.base.place import current_place
 from ..._core.engine.op import as_tuple
 from ..._core.engine.state import tracking
@@ -31,7 +32,7 @@ _BACKEND_SWITCHES = re.compile(
 """Options that choose among the executors and passes of Paddle's own runtime."""
 
 
-def convert_float_to_uint16(float_list: Any, data_format: str = "NCHW") -> Array:
+def convert_float_to_uint16(float_list: Any, data_format: Hint[str] = "NCHW") -> Array:
     """The bits of bfloat16, by truncation."""
     return np.asarray(np.array(float_list, np.float32).view(np.uint32) >> 16, np.uint16)
 
@@ -40,7 +41,7 @@ def convert_uint16_to_float(in_list: Any) -> Array:
     return np.asarray(np.asarray(in_list).astype(np.uint32) << 16).view(np.float32)
 
 
-def get_device_place(device_id: int = 0) -> Any:
+def get_device_place(device_id: Hint[int] = 0) -> Any:
     return current_place()
 
 
@@ -73,7 +74,7 @@ def skip_check_grad_ci(reason: str | None = None) -> Callable[[type], type]:
 skip_check_inplace_ci = skip_check_grad_ci
 
 
-def _set_use_system_allocator(value: bool | None = None) -> bool:
+def _set_use_system_allocator(value: Hint[bool | None] = None) -> bool:
     """XLA has one allocator, so Paddle's never is in use."""
     return False
 
@@ -327,7 +328,7 @@ class OpTest(unittest.TestCase):
         output_names: Any,
         no_grad_set: Collection[str] | None = None,
         numeric_grad_delta: float = 0.005,
-        in_place: bool = False,
+        in_place: Hint[bool] = False,
         max_relative_error: float = 0.005,
         user_defined_grads: Sequence[Array] | None = None,
         user_defined_grad_outputs: Any = None,
@@ -348,8 +349,11 @@ class OpTest(unittest.TestCase):
             names, place, output_names, no_grad_set, user_defined_grad_outputs
         )
         if user_defined_grads is not None:
+            slack = atol if self.is_bfloat16_op() else 0
             for name, wanted, gradient in zip(names, user_defined_grads, grads, strict=False):
-                check_close(_widened(np.asarray(wanted)), _widened(gradient), tolerance, name)
+                check_close(
+                    _widened(np.asarray(wanted)), _widened(gradient), tolerance, name, slack
+                )
             return
         wide = {name: _widened(each) for name, each in _flat(self.inputs).items()}
         with dygraph_guard():
@@ -419,10 +423,11 @@ class OpTest(unittest.TestCase):
         input_to_check: Sequence[str],
         place: Any,
         output_names: Any,
-        no_grad_set: Any,
+        no_grad_set: Hint[Any],
         user_defined_grad_outputs: Any = None,
         **switches: Any,
     ) -> list[Array]:
+        _check_switches(switches)
         with dygraph_guard(), base.dygraph.guard(place):
             return self._gradients(
                 {name: _tensor(each) for name, each in _flat(self.inputs).items()},
@@ -437,11 +442,12 @@ class OpTest(unittest.TestCase):
         analytic_grads: Sequence[Array],
         names: Sequence[str],
         max_relative_error: float,
-        msg_prefix: str,
+        msg_prefix: Hint[str],
         atol: float = 1e-5,
     ) -> None:
+        slack = atol if self.is_bfloat16_op() else 0  # Paddle applies it to nothing else.
         for wanted, gradient, name in zip(numeric_grads, analytic_grads, names, strict=True):
-            check_close(_widened(wanted), _widened(gradient), max_relative_error, name)
+            check_close(_widened(wanted), _widened(gradient), max_relative_error, name, slack)
 
 
 def _rounding(array: Array) -> float:

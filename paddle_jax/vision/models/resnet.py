@@ -7,6 +7,7 @@ from typing import Any
 from ... import nn
 from ..._core.authoring.args import one_of
 from ..._core.base.errors import unsupported
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from .parts import variant
@@ -37,8 +38,8 @@ class BasicBlock(nn.Layer):
         planes: int,
         stride: int = 1,
         downsample: Any = None,
-        groups: int = 1,
-        base_width: int = 64,
+        groups: Hint[int] = 1,
+        base_width: Hint[int] = 64,
         dilation: int = 1,
         norm_layer: Any = None,
     ) -> None:

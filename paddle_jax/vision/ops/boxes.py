@@ -17,6 +17,8 @@ from paddle_jax._core.engine.convert import as_tensor
 from paddle_jax._core.engine.kernel import host_kernel, kernel
 from paddle_jax._core.engine.tensor import Tensor
 
+from ..._core.base.hints import Hint
+
 
 @kernel(differentiable=False)
 def _prior_box(
@@ -119,7 +121,7 @@ def box_coder(
 
 
 def _level_specs(
-    rois: Spec, counts: Spec | None, *, levels: tuple[int, int], **_: Any
+    rois: Spec, counts: Hint[Spec | None], *, levels: tuple[int, int], **_: Any
 ) -> tuple[Spec, ...]:
     count, integer = levels[1] - levels[0] + 1, np.dtype("int32")
     return (

@@ -12,6 +12,7 @@ from paddle_jax._core.base.errors import require
 from paddle_jax._core.base.namespace import export
 from paddle_jax._core.engine.tensor import Tensor
 
+from ..._core.base.hints import Hint
 from . import functional
 
 Keys = Sequence[str] | None
@@ -48,7 +49,7 @@ class BaseTransform:
             )
         self.keys, self.params = keys, None
 
-    def _get_params(self, inputs: Any) -> Any:
+    def _get_params(self, inputs: Hint[Any]) -> Any:
         """What all inputs of one call share; it is kept as `self.params`."""
 
     def __call__(self, inputs: Any) -> Any:

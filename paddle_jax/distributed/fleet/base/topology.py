@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...._core.base.errors import require
+from ...._core.base.hints import Hint
 from ...._core.base.ranks import world_rank, world_size
 from ...communication.group import Group, new_group
 
@@ -43,6 +44,11 @@ class CommunicateTopology:
         return int(self._grid.size)
 
     def get_rank(self, **args: int) -> int:
+        require(
+            args.keys() == set(self._names),
+            f"get_rank takes {list(self._names)}, got {list(args)}",
+            AssertionError,
+        )
         return int(self._grid[tuple(args[name] for name in self._names)])
 
     def get_coord(self, rank: int) -> Any:
@@ -69,7 +75,7 @@ class CommunicateTopology:
 class HybridCommunicateGroup:
     """For each of data, model, sharding, pipe and sep: `get_NAME_parallel_group`, and its kin."""
 
-    def __init__(self, topology: CommunicateTopology, hybrid_configs: Any = None) -> None:
+    def __init__(self, topology: CommunicateTopology, hybrid_configs: Hint[Any] = None) -> None:
         require(
             topology.world_size() == world_size(),
             f"the degrees multiply to {topology.world_size()}, but the job has {world_size()} "

@@ -9,6 +9,7 @@ from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name
 from ...._core.base.errors import require
+from ...._core.base.hints import Hint
 from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
 from ....nn.functional.sdpa import attention_in_steps
@@ -107,14 +108,14 @@ def masked_multihead_attention(
     qkv_out_scale: Any = None,
     out_shift: Any = None,
     out_smooth: Any = None,
-    seq_len: int = 1,
-    rotary_emb_dims: int = 0,
-    use_neox_rotary_style: bool = False,
-    compute_dtype: str = "default",
+    seq_len: Hint[int] = 1,
+    rotary_emb_dims: Hint[int] = 0,
+    use_neox_rotary_style: Hint[bool] = False,
+    compute_dtype: Hint[str] = "default",
     out_scale: float = -1,
-    quant_round_type: int = 1,
-    quant_max_bound: float = 127.0,
-    quant_min_bound: float = -127.0,
+    quant_round_type: Hint[int] = 1,
+    quant_max_bound: Hint[float] = 127.0,
+    quant_min_bound: Hint[float] = -127.0,
 ) -> tuple[Any, ...]:
     """One decoding step: the new key and value are written to `cache_kv`, which `x` attends to."""
     refuse_given(
@@ -242,14 +243,14 @@ def fused_multi_transformer(
     time_step: Any = None,
     attn_mask: Any = None,
     dropout_rate: float = 0.0,
-    rotary_emb_dims: int = 0,
+    rotary_emb_dims: Hint[int] = 0,
     activation: str = "gelu",
     training: bool = False,
     mode: str = "upscale_in_train",
     trans_qkvw: bool = True,
     ring_id: int = -1,
     norm_type: str = "layernorm",
-    use_neox_rotary_style: bool = False,
+    use_neox_rotary_style: Hint[bool] = False,
     gqa_group_size: int = -1,
     name: Name = None,
 ) -> Tensor:

@@ -8,6 +8,7 @@ from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name, one_of
 from ...._core.base.errors import unsupported
+from ...._core.base.hints import Hint
 from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
 from ....nn.functional import formulas, swiglu
@@ -86,11 +87,11 @@ def fused_bias_act(
     shift: Any = None,
     smooth: Any = None,
     act_method: str = "gelu",
-    compute_dtype: str = "default",
+    compute_dtype: Hint[str] = "default",
     quant_scale: float = -1,
-    quant_round_type: int = 0,
-    quant_max_bound: float = 0,
-    quant_min_bound: float = 0,
+    quant_round_type: Hint[int] = 0,
+    quant_max_bound: Hint[float] = 0,
+    quant_min_bound: Hint[float] = 0,
 ) -> Tensor:
     """activation(x + bias)."""
     refuse_given(
@@ -140,9 +141,9 @@ def fused_layer_norm(
     bias: Any = None,
     residual: Any = None,
     quant_scale: float = -1,
-    quant_round_type: int = 0,
-    quant_max_bound: float = 0,
-    quant_min_bound: float = 0,
+    quant_round_type: Hint[int] = 0,
+    quant_max_bound: Hint[float] = 0,
+    quant_min_bound: Hint[float] = 0,
 ) -> tuple[Any, ...]:
     """The layer norm of x + bias + residual, that sum, and its means and variances."""
     refuse_given("fused_layer_norm", quant_scale=quant_scale > 0)
@@ -166,9 +167,9 @@ def fused_rms_norm(
     bias: Any = None,
     residual: Any = None,
     quant_scale: float = -1,
-    quant_round_type: int = 0,
-    quant_max_bound: float = 0,
-    quant_min_bound: float = 0,
+    quant_round_type: Hint[int] = 0,
+    quant_max_bound: Hint[float] = 0,
+    quant_min_bound: Hint[float] = 0,
 ) -> tuple[Any, ...]:
     """The RMS norm of x + bias + residual, and that sum."""
     refuse_given("fused_rms_norm", quant_scale=quant_scale > 0)

@@ -10,6 +10,7 @@ import numpy as np
 from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name
+from ...._core.base.hints import Hint
 from ...._core.engine.tensor import Tensor
 from ....nn import functional as F
 from .dense import plus, refuse_given
@@ -84,7 +85,7 @@ def expand_modality_expert_id(
 
 @api
 def build_src_rank_and_local_expert_id(
-    expert_num_global_tensor: Tensor,
+    expert_num_global_tensor: Hint[Tensor],
     expert_num_global: Sequence[int],
     num_local_experts: int,
     name: Name = None,

@@ -14,6 +14,7 @@ from ...._core.authoring.api import api
 from ...._core.authoring.args import Name, axis_index, check_kind
 from ...._core.base.errors import require, unimplemented
 from ...._core.base.faults import fault
+from ...._core.base.hints import Hint
 from ...._core.engine.kernel import kernel
 from ...._core.engine.tensor import Tensor
 from .. import formulas
@@ -151,7 +152,7 @@ def softmax_with_cross_entropy(
     label: Tensor,
     soft_label: bool = False,
     ignore_index: int = -100,
-    numeric_stable_mode: bool = True,
+    numeric_stable_mode: Hint[bool] = True,
     return_softmax: bool = False,
     axis: int = -1,
 ) -> Any:

@@ -12,6 +12,7 @@ from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name
 from ...._core.base.errors import require
+from ...._core.base.hints import Hint
 from ...._core.engine.kernel import kernel
 from ...._core.engine.tensor import Tensor
 from ....tensor.math.rescaling import clipped
@@ -53,7 +54,7 @@ def hsigmoid_loss(
     bias: Tensor | None = None,
     path_table: Tensor | None = None,
     path_code: Tensor | None = None,
-    is_sparse: bool = False,
+    is_sparse: Hint[bool] = False,
     name: Name = None,
 ) -> Tensor:
     """Binary losses along each label's path in a tree: a complete one, or that of the tables."""

@@ -10,6 +10,7 @@ from ..... import nn
 from ..... import tensor as ops
 from ....._core.authoring.args import Name
 from ....._core.base.errors import require
+from ....._core.base.hints import Hint
 from ....._core.base.namespace import export
 from ....._core.engine.state import tracking
 from ....._core.engine.tensor import Tensor
@@ -109,7 +110,7 @@ class ColumnParallelLinear(_Split):
         weight_attr: Any = None,
         has_bias: bool | None = None,
         gather_output: bool = True,
-        fuse_matmul_bias: bool = False,
+        fuse_matmul_bias: Hint[bool] = False,
         mp_group: Any = None,
         name: Name = None,
     ) -> None:
@@ -132,7 +133,7 @@ class RowParallelLinear(_Split):
         weight_attr: Any = None,
         has_bias: bool = True,
         input_is_parallel: bool = False,
-        fuse_matmul_bias: bool = False,
+        fuse_matmul_bias: Hint[bool] = False,
         mp_group: Any = None,
         name: Name = None,
     ) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from ..... import tensor as ops
 from ....._core.authoring.args import Name, one_of
 from ....._core.base.errors import require
+from ....._core.base.hints import Hint
 from ....._core.engine.tensor import Tensor
 from .....autograd import PyLayer
 from ....communication.group import _get_global_group
@@ -30,7 +31,7 @@ def exchange(x: Tensor, group: Any, forth: Any, back: Any) -> Tensor:
     return x if group.nranks == 1 else _Exchange.apply(x, forth, back, group)
 
 
-def copied(x: Tensor, group: Any) -> Tensor:
+def copied(x: Tensor, group: Hint[Any]) -> Tensor:
     return x.clone()
 
 
@@ -46,7 +47,9 @@ def own_part(x: Tensor, group: Any, axis: int = -1) -> Tensor:
     return x.split(group.nranks, axis)[group.rank]
 
 
-def _c_identity(tensor: Tensor, group: Any = None, skip_c_identity_dynamic: bool = False) -> Tensor:
+def _c_identity(
+    tensor: Tensor, group: Any = None, skip_c_identity_dynamic: Hint[bool] = False
+) -> Tensor:
     return exchange(tensor, group, copied, summed)
 
 
@@ -54,8 +57,8 @@ def _mp_allreduce(
     tensor: Tensor,
     op: int = 0,
     group: Any = None,
-    use_calc_stream: bool = True,
-    use_model_parallel: bool = True,
+    use_calc_stream: Hint[bool] = True,
+    use_model_parallel: Hint[bool] = True,
 ) -> Tensor:
     require(op == 0, "only the sum has a gradient")
     return exchange(tensor, group, summed, copied)
