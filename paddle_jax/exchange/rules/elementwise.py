@@ -71,6 +71,8 @@ _SETTINGS: dict[str, dict[str, tuple[str, Callable[[Any], Any]]]] = {
 
 
 def _with_settings(name: str, w: Writer, x: Any, **attrs: Any) -> Any:
+    unknown = sorted(attrs.keys() - _SETTINGS[name].keys())
+    refuse_if(unknown, f"the settings {unknown}")
     return w.op(
         name,
         x,
