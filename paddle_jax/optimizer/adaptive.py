@@ -9,6 +9,7 @@ from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
+from ..nn.functional.sparse_gradient import gradient_rows
 from . import rules
 from .optimizer import Clip, Decay, Optimizer, Parameters, Rate
 from .slots import Slot
@@ -57,6 +58,7 @@ class Adam(_WithMoments):
     """All parameters are updated by one kernel, whatever `use_multi_tensor` says."""
 
     _rule = staticmethod(rules.adam)
+    _has_sparse_cpu_kernel = True
 
     def __init__(
         self,
@@ -82,16 +84,21 @@ class Adam(_WithMoments):
         slots = super()._slots(parameter)
         return (*slots, slots[1]._replace(name="moment2_max")) if self._amsgrad else slots
 
-    def _hyper(
-        self, parameter: Tensor, shared: dict[str, Any], group: Mapping[str, Any]
-    ) -> dict[str, Any]:
-        lazy = group.get("lazy_mode", self._lazy_mode) and hasattr(parameter, "_sparse_gradient")
-        return {**shared, "lazy": True} if lazy else shared
+    def _for_sparse_gradient(
+        self, parameter: Tensor, group: Mapping[str, Any]
+    ) -> tuple[dict[str, Any], list[Tensor]]:
+        sparse = rules.Sparse(
+            lazy=bool(group.get("lazy_mode", self._lazy_mode)),
+            as_on_cpu=self._has_sparse_cpu_kernel and parameter.place.is_cpu_place(),
+        )
+        return {"sparse": sparse}, [gradient_rows(parameter)]
 
 
 @export
 class AdamW(Adam):
     """Adam with weight decay that is apart from the gradient."""
+
+    _has_sparse_cpu_kernel = False
 
     def __init__(
         self,
@@ -158,7 +165,7 @@ class AdamW(Adam):
     ) -> dict[str, Any]:
         decays = self._apply_decay_param_fun is None or self._apply_decay_param_fun(parameter.name)
         decay = float(group.get("weight_decay", self._weight_decay)) if decays else 0.0
-        return {**super()._hyper(parameter, shared, group), "decay": decay}
+        return {**shared, "decay": decay}
 
 
 @export

@@ -19,6 +19,7 @@ from .._core.engine.state import in_dynamic_mode, state, tracking, without_autoc
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_state
 from ..nn.clip import ClipGradBase
+from ..nn.functional.sparse_gradient import has_no_rows, has_sparse_gradient
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
 from .lr import LRScheduler
 from .slots import Slot, SlotStore
@@ -232,6 +233,12 @@ class Optimizer(SlotStore):
         """The rule's keywords for one parameter."""
         return shared
 
+    def _for_sparse_gradient(
+        self, parameter: Tensor, group: Mapping[str, Any]
+    ) -> tuple[dict[str, Any], list[Tensor]]:
+        """More keywords and slots for the rule, if it treats a sparse gradient differently."""
+        return {}, []
+
     def _multiplier(self, parameter: Tensor) -> float:
         return float(getattr(parameter, "optimize_attr", {}).get("learning_rate", 1.0))
 
@@ -295,13 +302,18 @@ class Optimizer(SlotStore):
         operands: dict[tuple[int, int], tuple[int, Tensor]] = {}
         shared = self._shared_hyper(group)
         for parameter, _ in pairs:
-            held = self._held(parameter)
-
+            held, hyper = self._held(parameter), shared
+            # Weight decay reaches every row, so it makes a gradient dense.
+            if has_sparse_gradient(parameter) and not any(
+                self._penalties(parameter, self.regularization)
+            ):
+                keywords, slots = self._for_sparse_gradient(parameter, group)
+                held, hyper = held + slots, shared | keywords
             for at, each in enumerate([parameter, *held]):
                 key = at, id(each._current() if each in self._counters else each)
                 positions.append(operands.setdefault(key, (len(operands), each))[0])
                 targets.append(each)
-            settings.append(self._setting(parameter, held, shared, group, regularize))
+            settings.append(self._setting(parameter, held, hyper, group, regularize))
         results = update_parameters(
             self._rate(),
             *[gradient for _, gradient in pairs],
@@ -310,8 +322,7 @@ class Optimizer(SlotStore):
             settings=tuple(settings),
             positions=tuple(positions),
         )
-        for target, position in zip(targets, positions, strict=True):
-            set_state(target, results[position])
+        _write_back(targets, [results[position] for position in positions])
 
     def _create_accumulators(self, block: Any, parameters: Sequence[Tensor]) -> None:
         for parameter in parameters:
@@ -400,10 +411,16 @@ class Optimizer(SlotStore):
             return self.apply_gradients(pairs), pairs
 
 
+def _write_back(targets: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+    """Give parameters and slots the results of one update."""
+    for target, value in zip(targets, values, strict=True):
+        set_state(target, value)
+
+
 def with_gradients(parameters: Iterable[Tensor]) -> list[Pair]:
     """The trainable parameters that have a gradient, each once, with it."""
     return [
         (each, edge.grad)
         for each in dict.fromkeys(parameters)
-        if (edge := each._live) is not None and edge.grad is not None
+        if (edge := each._live) is not None and edge.grad is not None and not has_no_rows(each)
     ]

@@ -6,6 +6,7 @@ Each returns the new parameter and slots. The slots are Paddle's, so checkpoints
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -34,6 +35,16 @@ def _moments(g: Array, m: Array, v: Array, beta1: float, beta2: float) -> tuple[
     return optax.tree.update_moment(g, m, beta1, 1), optax.tree.update_moment(g, v, beta2, 2)
 
 
+class Sparse(NamedTuple):
+    """How Adam treats a sparse gradient."""
+
+    lazy: bool
+    """Rows that the gradient lacks stay as they are."""
+    as_on_cpu: bool
+    """Paddle's kernel for CPUs corrects the bias with the next step's powers of the betas, and
+    does not correct epsilon in the rows that the gradient lacks."""
+
+
 def adam(
     p: Array,
     g: Array,
@@ -44,23 +55,32 @@ def adam(
     beta2: float,
     epsilon: float,
     decay: float = 0.0,
-    lazy: bool = False,
+    sparse: Sparse | None = None,
 ) -> Updated:
+    """With `sparse`, a mask of the gradient's rows follows the slots."""
+    slots, rows = (slots[:-1], slots[-1:]) if sparse else (slots, ())
     m, v, power1, power2, *peak = slots
+    advanced = power1 * beta1, power2 * beta2
+    if sparse and sparse.as_on_cpu:
+        power1, power2 = advanced
     root = jnp.sqrt(1 - power2[0]).astype(p.dtype)
+    floor = epsilon * root
+    if sparse:
+        # The rows that other ranks looked up show only in the gradient.
+        present = (rows[0] | (g != 0).any(-1))[:, None]
+        floor = jnp.where(present, floor, epsilon) if sparse.as_on_cpu else floor
     if peak:
-        step, after = optax.scale_by_amsgrad(beta1, beta2, epsilon * root).update(
+        step, after = optax.scale_by_amsgrad(beta1, beta2, floor).update(
             g, optax.ScaleByAmsgradState(_FOREVER, m, v, *peak)
         )
     else:
-        step, after = optax.scale_by_adam(beta1, beta2, epsilon * root).update(
+        step, after = optax.scale_by_adam(beta1, beta2, floor).update(
             g, optax.ScaleByAdamState(_FOREVER, m, v)
         )
     new = [p * (1 - lr * decay) - lr * root / (1 - power1[0]) * step, *after[1:]]
-    if lazy:
-        touched = (g != 0).any(-1, keepdims=True)
-        new = [jnp.where(touched, *pair) for pair in zip(new, (p, m, v, *peak), strict=True)]
-    return new[0], (*new[1:3], power1 * beta1, power2 * beta2, *new[3:])
+    if sparse and sparse.lazy:
+        new = [jnp.where(present, *pair) for pair in zip(new, (p, m, v, *peak), strict=True)]
+    return new[0], (*new[1:3], *advanced, *new[3:], *rows)
 
 
 def adamax(

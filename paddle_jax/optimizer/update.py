@@ -82,7 +82,7 @@ def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list
     gradients, old = list(arrays[: len(settings)]), arrays[len(settings) :]
     flat = list(old)
     for number, own in enumerate(_by_parameter(attrs["positions"], settings)):
-        if not dict(settings[number].hyper).get("lazy"):  # That update looks at rows.
+        if "sparse" not in dict(settings[number].hyper):  # That update looks at rows.
             shape = old[own[0]].shape
             gradients[number] = _flattened(gradients[number], shape)
             for at in own:

@@ -21,6 +21,8 @@ class Edge:
     grad: Tensor | None = None
     zeros: Any = None
     """The value of a cleared gradient: zeros that take no memory and need not be added."""
+    lookups: Any = None
+    """For a table of embeddings: what tells whether its gradient is sparse."""
     retains = False
     frozen = False
 

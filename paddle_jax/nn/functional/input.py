@@ -18,6 +18,7 @@ from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
+from .sparse_gradient import for_sparse_lookup
 
 
 @kernel(differentiable=False)
@@ -87,7 +88,8 @@ def embedding(
 ) -> Tensor:
     """The rows of `weight` for some ids.
 
-    `padding_idx` gives zeros; the gradient is always dense.
+    `padding_idx` gives zeros; `sparse` leaves the gradient dense, but optimizers then treat it as
+    Paddle treats a sparse one.
     """
     check_kind(x, "iu", "embedding")
     require(weight.ndim == 2, f"an embedding table is 2-D, got shape {weight.shape}")
@@ -98,8 +100,7 @@ def embedding(
             f"padding_idx {padding_idx} is outside [{-count}, {count})",
         )
         padding_idx %= count
-    if sparse:
-        vars(weight)["_sparse_gradient"] = True  # For optimizers with lazy_mode.
     if max_norm:
         set_state(weight, _renormed(x, weight, limit=max_norm, p=float(norm_type)))
-    return embedding_kernel(x, weight, padding=padding_idx, by_frequency=scale_grad_by_freq)
+    table = for_sparse_lookup(weight, x) if sparse else weight
+    return embedding_kernel(x, table, padding=padding_idx, by_frequency=scale_grad_by_freq)

@@ -1,0 +1,120 @@
+"""Which gradients Paddle would hold as sparse rows. They are dense here, but optimizers must know.
+
+A table's gradient is sparse if, since it was last cleared, it came from `embedding(sparse=True)`
+alone. Graphs have no sparse gradients, in Paddle either.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Sequence
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from ..._core.engine.edge import Edge
+from ..._core.engine.kernel import kernel
+from ..._core.engine.node import Node
+from ..._core.engine.op import Mask
+from ..._core.engine.state import in_dynamic_mode, state
+from ..._core.engine.tensor import Tensor, wrap
+from ..._core.engine.writes import set_state
+
+
+@kernel(differentiable=False)
+def _rows_looked_up(earlier: Array | None, *ids: Array, count: int) -> Array:
+    rows = jnp.zeros(count, bool) if earlier is None else earlier
+    for each in ids:
+        rows = rows.at[each].set(True)
+    return rows
+
+
+class _Lookups(Node):
+    """Where a table's sparse gradients meet. If the table gets just their sum, none was dense."""
+
+    name = "embedding"
+
+    def __init__(self, table: Tensor, leaf: Edge) -> None:
+        super().__init__([leaf])
+        self.leaf, self.output = leaf, Edge(self)
+        self.arriving: list[Tensor] = []
+        """The ids of the lookups that the running backward pass has met."""
+        self.rows = wrap(np.zeros(table.shape[0], bool))
+        """The rows that the table's `.grad` has, if that is sparse."""
+        self._sum: Tensor | None = None
+        self._next_rows: Tensor | None = None
+        self._gradient: weakref.ref[Tensor] | None = None
+        table.register_hook(self._before_accumulating)
+        table._register_backward_hook(self._after_accumulating)
+
+    def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
+        self._sum = grads[0]
+        return [self._sum]
+
+    def release(self) -> None:
+        """It serves every backward pass."""
+
+    def is_sparse(self) -> bool:
+        held = self.leaf.grad
+        return held is not None and self._gradient is not None and self._gradient() is held
+
+    def is_cleared(self) -> bool:
+        return self.leaf.grad is None or self.leaf.grad._value is self.leaf.zeros
+
+    def _before_accumulating(self, grad: Tensor) -> None:
+        self._next_rows = None
+        if grad is self._sum and (self.is_cleared() or self.is_sparse()):
+            earlier = None if self.is_cleared() else self.rows
+            self._next_rows = _rows_looked_up(earlier, *self.arriving, count=grad.shape[0])
+        self.arriving, self._sum = [], None
+
+    def _after_accumulating(self) -> None:
+        rows, self._next_rows, self._gradient = self._next_rows, None, None
+        if rows is not None and self.leaf.grad is not None:
+            set_state(self.rows, rows)
+            self._gradient = weakref.ref(self.leaf.grad)
+
+
+class _Lookup(Node):
+    name = "embedding"
+
+    def __init__(self, lookups: _Lookups, ids: Tensor) -> None:
+        super().__init__([lookups.output])
+        self.lookups, self.ids = lookups, wrap(ids._current())
+
+    def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
+        self.lookups.arriving.append(self.ids)
+        return [grads[0]]
+
+
+def for_sparse_lookup(table: Tensor, ids: Tensor) -> Tensor:
+    """The table, as the operand of a lookup whose gradient counts as sparse."""
+    leaf = table._live if table.is_leaf else None
+    if leaf is None or not (state.grad_enabled and in_dynamic_mode()):
+        return table
+    if leaf.lookups is None:
+        leaf.lookups = _Lookups(table, leaf)
+    return wrap(table._current(), Edge(_Lookup(leaf.lookups, ids)))
+
+
+def _sparse_lookups(table: Tensor) -> _Lookups | None:
+    edge = getattr(table, "_edge", None)
+    lookups = None if edge is None else edge.lookups
+    return lookups if lookups is not None and lookups.is_sparse() and in_dynamic_mode() else None
+
+
+def has_sparse_gradient(table: Tensor) -> bool:
+    return _sparse_lookups(table) is not None
+
+
+def has_no_rows(table: Tensor) -> bool:
+    """Whether its gradient is a sparse one that was cleared, which is as good as none."""
+    return (lookups := _sparse_lookups(table)) is not None and lookups.is_cleared()
+
+
+def gradient_rows(table: Tensor) -> Tensor:
+    """For each row of the table, whether its sparse gradient has that row, be it zero."""
+    lookups = _sparse_lookups(table)
+    assert lookups is not None
+    return lookups.rows
