@@ -14,7 +14,10 @@ from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.basics import widened
 from .._core.engine.kernel import kernel
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
+from .._core.engine.writes import set_state
+from .functional.sparse_gradient import has_sparse_gradient
 
 Pairs = Sequence[tuple[Any, Any]]
 
@@ -39,12 +42,21 @@ def _by_norm(gradients: Sequence[Array], limit: float) -> list[Array]:
     return [_by_global_norm([each], limit)[0] for each in gradients]
 
 
+def overwritten_by_global_norm(parameter: Tensor, gradient: Tensor) -> bool:
+    """Paddle scales a gradient in place, unless it is in a graph, has no axes or is sparse."""
+    return in_dynamic_mode() and gradient.ndim > 0 and not has_sparse_gradient(parameter)
+
+
 class ClipGradBase:
     """Maps (parameter, gradient) pairs to clipped ones. `need_clip=False` exempts a parameter."""
 
     def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
         """A pure function of (gradients, *bounds), and the bounds."""
         raise NotImplementedError
+
+    def _overwrites(self, parameter: Tensor, gradient: Tensor) -> bool:
+        """Whether the gradient is clipped in place, so that `.grad` shows it."""
+        return False
 
     def _dygraph_clip(self, params_grads: Pairs) -> list[tuple[Any, Any]]:
         pairs = [
@@ -60,7 +72,10 @@ class ClipGradBase:
                 _clipped_all(*(pairs[at][1] for at in chosen), rule=rule, bounds=bounds),
                 strict=True,
             ):
-                pairs[at] = pairs[at][0], gradient
+                if self._overwrites(*pairs[at]):
+                    set_state(pairs[at][1], gradient)
+                else:
+                    pairs[at] = pairs[at][0], gradient
         return pairs
 
     def __call__(self, params_grads: Pairs) -> list[tuple[Any, Any]]:
@@ -107,6 +122,9 @@ class ClipGradByGlobalNorm(ClipGradBase):
 
     def on_arrays(self) -> tuple[Callable[..., list[Array]], tuple[float, ...]]:
         return _by_global_norm, (self.clip_norm,)
+
+    def _overwrites(self, parameter: Tensor, gradient: Tensor) -> bool:
+        return overwritten_by_global_norm(parameter, gradient)
 
 
 def clip_by_norm(x: Tensor, max_norm: float, name: Name = None) -> Tensor:

@@ -14,7 +14,8 @@ from ..._core.authoring.args import one_of
 from ..._core.base.errors import unsupported
 from ..._core.base.hints import Hint
 from ..._core.base.ranks import world_rank, world_size
-from ...nn.clip import ClipGradByGlobalNorm
+from ..._core.engine.writes import set_state
+from ...nn.clip import ClipGradByGlobalNorm, overwritten_by_global_norm
 from ..communication.collectives import barrier
 from ..communication.group import _get_global_group
 from ..communication.primitives import gathered_objects, reduced
@@ -77,10 +78,11 @@ class _ClipAcrossRanks:
             ]
         )
         factor = self.limit / reduced([squares], self.group)[0].sqrt().clip(min=self.limit)
-        return [
-            (each, gradient * factor.astype(gradient.dtype) if each in counted else gradient)
-            for each, gradient in pairs
-        ]
+        for each, gradient in counted.items():
+            counted[each] = gradient * factor.astype(gradient.dtype)
+            if overwritten_by_global_norm(each, gradient):
+                set_state(gradient, counted[each])
+        return [(each, counted.get(each, gradient)) for each, gradient in pairs]
 
 
 class Fleet:
