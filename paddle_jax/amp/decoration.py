@@ -8,32 +8,34 @@ from typing import Any
 
 from .. import nn
 from .._core.authoring.args import as_list, one_of
-from .._core.base.dtype import DType, DTypeLike
+from .._core.base.dtype import DType, DTypeLike, float16
 from .._core.base.errors import require, unsupported
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
-from .casting import low_precision
+from .casting import available, low_precision
 
 
-def _keeps_float32(layer: nn.Layer, excluded: Sequence[Any]) -> bool:
-    by_class = tuple(each for each in excluded if isinstance(each, type))
-    is_norm = any(
-        "BatchNorm" in kind.__name__ or "InstanceNorm" in kind.__name__ or kind is nn.LayerNorm
-        for kind in type(layer).__mro__
-    )
+def _keeps_float32(layer: nn.Layer, dtype: DType) -> bool:
+    kinds = type(layer).__mro__
     return (
-        is_norm
-        or isinstance(layer, by_class)
-        or any(layer is each for each in excluded)
-        or not getattr(layer, "_cast_to_low_precision", True)
+        not getattr(layer, "_cast_to_low_precision", True)
+        or any("BatchNorm" in kind.__name__ for kind in kinds)
+        or (
+            dtype is float16
+            and any("InstanceNorm" in kind.__name__ or kind is nn.LayerNorm for kind in kinds)
+        )
     )
 
 
 def _lower(layer: nn.Layer, dtype: DType, excluded: Sequence[Any]) -> None:
-    if not _keeps_float32(layer, excluded):
+    """An excluded layer takes its sublayers with it; one of an excluded class does not."""
+    if any(layer is each for each in excluded):
+        return
+    classes = tuple(each for each in excluded if isinstance(each, type))
+    if not (isinstance(layer, classes) or _keeps_float32(layer, dtype)):
         layer._convert(None, dtype, True, [layer])
-        for child in layer.children():
-            _lower(child, dtype, excluded)
+    for child in layer.children():
+        _lower(child, dtype, excluded)
 
 
 def _saved_as(dtype: str, state_dict: dict[str, Tensor]) -> None:
@@ -54,10 +56,10 @@ def decorate(
     master_grad: bool = False,
     excluded_layers: Any = None,
 ) -> Any:
-    """At level O2, cast the parameters of all but the norms to `dtype`."""
+    """At level O2, cast the parameters of all but the norms to `dtype`. Not on a CPU."""
     one_of(level, ("O1", "O2"), "level")
     low = low_precision(dtype)
-    if level == "O2":
+    if level == "O2" and available():
         if master_grad:
             raise unsupported(
                 "master_grad=True",

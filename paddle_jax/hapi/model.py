@@ -70,6 +70,7 @@ class Model:
             as_list(labels),
         )
         self._seen: list[InputSpec] = []
+        """The inputs of the first batch."""
         self.prepare()
 
     def prepare(
@@ -94,6 +95,8 @@ class Model:
             for key in ("custom_white_list", "custom_black_list", "dtype")
             if key in configs
         }
+        unknown = configs.keys() - inspect.signature(amp.GradScaler).parameters.keys()
+        require(level == "O0" or not unknown, f"amp_configs has unknown keys: {sorted(unknown)}")
         self._scaler = None if level == "O0" else amp.GradScaler(**configs)
         if level == "O2":
             amp.decorate(self.network, optimizer, level, self._casting.get("dtype", "float16"))
@@ -108,9 +111,13 @@ class Model:
 
     def _forward(self, mode: str, inputs: Any) -> list[Tensor]:
         self.mode, tensors = mode, list(map(as_tensor, as_list(inputs)))
-        self._seen = [InputSpec([None, *each.shape[1:]], each.dtype) for each in tensors]
+        self._seen = self._seen or [
+            InputSpec([None, *each.shape[1:]][: each.ndim], each.dtype) for each in tensors
+        ]
         (self.network.train if mode == "train" else self.network.eval)()
-        with amp.auto_cast(**self._casting) if self._scaler else contextlib.nullcontext():  # type: ignore[arg-type]
+        # Paddle casts only in training, but at O2 the parameters have 16 bits throughout.
+        casts = self._scaler and (mode == "train" or self._casting["level"] == "O2")
+        with amp.auto_cast(**self._casting) if casts else contextlib.nullcontext():  # type: ignore[arg-type]
             return as_list((self._trained if mode == "train" else self.network)(*tensors))
 
     def _step(self, mode: str, inputs: Any, labels: Any, update: bool) -> Any:
@@ -158,17 +165,19 @@ class Model:
 
     def _split(self, batch: Any) -> tuple[list[Any], list[Any]]:
         fields = flatten(batch)[0]
-        count = len(self._inputs)
-        if not count:
-            parameters = inspect.signature(self.network.forward).parameters.values()
-            count = max(
-                sum(
-                    each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD
-                    for each in parameters
-                ),
-                1,
-            )
+        count = len(self._inputs) or self._input_count(len(fields))
         return fields[:count], fields[count:]
+
+    def _input_count(self, fields: int) -> int:
+        """Without specs, each positional parameter of `forward` takes a field, optional or not."""
+        positional = [
+            each
+            for each in inspect.signature(self.network.forward).parameters.values()
+            if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
+        ]
+        if len(positional) > max(fields, len(self._seen)):  # Paddle fails on such a first batch.
+            positional = [each for each in positional if each.default is each.empty]
+        return max(len(positional), 1)
 
     def _epoch(
         self,
@@ -314,8 +323,8 @@ class Model:
             return
         files.save(self.network.state_dict(), f"{path}.pdparams")
         for suffix, part in (("pdopt", self._optimizer), ("pdscaler", self._scaler)):
-            if part is not None:
-                files.save(part.state_dict(), f"{path}.{suffix}")
+            if part is not None and (saved := part.state_dict()):
+                files.save(saved, f"{path}.{suffix}")
 
     def load(self, path: str, skip_mismatch: bool = False, reset_optimizer: bool = False) -> None:
         """Read what `save` wrote."""
@@ -337,4 +346,4 @@ class Model:
             self._scaler.load_state_dict(files.load(f"{prefix}.pdscaler"))
 
     def summary(self, input_size: Any = None, dtype: Any = None) -> dict[str, int]:
-        return summary(self.network, input_size or self._inputs or None, dtype)
+        return summary(self.network, input_size or self._inputs or self._seen or None, dtype)
