@@ -16,7 +16,7 @@ from ..._core.base.dtype import DTypeLike, as_dtype, get_default_dtype
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike
-from ..._core.engine.state import tracking
+from ..._core.engine.state import in_dynamic_mode, state, tracking
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from ...tensor.math.rescaling import activated
@@ -48,6 +48,39 @@ def _check_input(layer: Any, x: Tensor) -> None:
         f"{type(layer).__name__} takes a tensor with {' or '.join(map(str, layer._ranks))} axes, "
         f"got shape {x.shape}",
     )
+
+
+def _learned_together(weight: Any, bias: Any) -> tuple[Any, Any]:
+    """Paddle's batch normalisation gives gradients to both its weight and its bias, or to none."""
+    if weight is None or bias is None or weight.stop_gradient or bias.stop_gradient:
+        weight, bias = (
+            each if each is None or each.stop_gradient else each.detach() for each in (weight, bias)
+        )
+    return weight, bias
+
+
+def _batch_normalized(
+    layer: Any, x: Tensor, weight: Any, bias: Any, use_global_stats: bool | None
+) -> Tensor:
+    normalized = functools.partial(
+        F.batch_norm,
+        x,
+        layer._mean,
+        layer._variance,
+        weight,
+        bias,
+        layer.training,
+        layer._momentum,
+        layer._epsilon,
+        layer._data_format,
+    )
+    y = normalized(use_global_stats)
+    evaluates_by_batch = not (layer.training or use_global_stats or use_global_stats is None)
+    if not (evaluates_by_batch and state.grad_enabled and in_dynamic_mode()):
+        return y
+    # In evaluation Paddle differentiates as if the running statistics had been used.
+    frozen = normalized(True)
+    return y.detach() + (frozen - frozen.detach())
 
 
 class _BatchNormBase(Layer):
@@ -105,24 +138,15 @@ class _BatchNormBase(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         _check_input(self, input)
-        return F.batch_norm(
-            input,
-            self._mean,
-            self._variance,
-            self.weight,
-            self.bias,
-            self.training,
-            self._momentum,
-            self._epsilon,
-            self._data_format,
-            self._use_global_stats,
-        )
+        weight, bias = _learned_together(self.weight, self.bias)
+        return _batch_normalized(self, input, weight, bias, self._use_global_stats)
 
     def extra_repr(self) -> str:
         layout = "" if self._data_format == "NCHW" else f", data_format={self._data_format}"
+        name = "" if self._name is None else f", name={self._name}"
         return (
             f"num_features={self._num_features}, momentum={self._momentum}, "
-            f"epsilon={self._epsilon}{layout}"
+            f"epsilon={self._epsilon}{layout}{name}"
         )
 
 
@@ -227,23 +251,12 @@ class BatchNorm(Layer):
             param_attr,
         )
         self._use_global_stats, self._trainable_statistics = use_global_stats, trainable_statistics
+        self.training = not is_test
 
     def forward(self, input: Tensor) -> Tensor:
-        training = (self.training or self._trainable_statistics) and not self._use_global_stats
-        return activated(
-            F.batch_norm(
-                input,
-                self._mean,
-                self._variance,
-                self.weight,
-                self.bias,
-                training,
-                self._momentum,
-                self._epsilon,
-                self._data_layout,
-            ),
-            self._act,
-        )
+        by_batch = (self.training or self._trainable_statistics) and not self._use_global_stats
+        weight, bias = _learned_together(self.weight, self.bias)
+        return activated(_batch_normalized(self, input, weight, bias, not by_batch), self._act)
 
 
 @export
@@ -263,10 +276,22 @@ class SyncBatchNorm(_BatchNormBase):
         super().__init__(
             num_features, momentum, epsilon, weight_attr, bias_attr, data_format, None, name
         )
+        # Unlike the others, it has both parameters in any case. One that is not wanted is frozen.
+        frozen = _scale_and_shift(
+            self,
+            num_features,
+            weight_attr is False and ParamAttr(trainable=False),
+            bias_attr is False and ParamAttr(trainable=False),
+            self._dtype,
+        )
+        for key, parameter in zip(("weight", "bias"), frozen, strict=True):
+            if parameter is not None:
+                setattr(self, key, parameter)
 
     def forward(self, x: Tensor) -> Tensor:
         if not (self.training and jax.distributed.is_initialized()):
-            return super().forward(x)
+            _check_input(self, x)
+            return _batch_normalized(self, x, self.weight, self.bias, None)
         return importlib.import_module("paddle_jax.distributed.sync_batch_norm").normalize(self, x)
 
     @classmethod
@@ -274,10 +299,16 @@ class SyncBatchNorm(_BatchNormBase):
         """The layer, with each batch normalisation replaced. They keep their parameters."""
         if isinstance(layer, _BatchNormBase):
             replacement = cls(
-                layer._num_features, layer._momentum, layer._epsilon, data_format=layer._data_format
+                layer._num_features,
+                layer._momentum,
+                layer._epsilon,
+                False if layer.weight is None else None,
+                False if layer.bias is None else None,
+                layer._data_format,
             )
             for name in ("weight", "bias", "_mean", "_variance"):
-                setattr(replacement, name, getattr(layer, name))
+                if (parameter := getattr(layer, name)) is not None:
+                    setattr(replacement, name, parameter)
             return replacement.train(layer.training)
         for name, child in list(layer.named_children()):
             layer.add_sublayer(name, cls.convert_sync_batchnorm(child))
