@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import threading
-from collections.abc import Callable, Sequence
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from .._core.base.dtype import BY_NUMPY, INEXACT
@@ -15,8 +16,9 @@ from .._core.engine.basics import cast_to
 from .._core.engine.edge import Edge
 from .._core.engine.node import Node
 from .._core.engine.op import Mask
-from .._core.engine.state import state, tracking
+from .._core.engine.state import in_dynamic_mode, state, tracking
 from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import check_writable
 from .._core.graph.block import Block, with_gradient
 from ..tensor.creation.filled import zeros
 from .grad_mode import no_grad
@@ -82,39 +84,92 @@ class PyLayerContext:
         self.grad_in_dtype_consistent = flag
 
 
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple)
+
+
 def _group(value: Any) -> list[Tensor]:
-    items = value if isinstance(value, list | tuple) else [value]
+    items = value if _is_sequence(value) else [value]
     return [each for each in items if isinstance(each, Tensor)]
 
 
+def _with_tensors(value: Any, tensors: Iterator[Tensor]) -> Any:
+    """A Tensor, or a list or tuple with some, with the next `tensors` in their places."""
+    if isinstance(value, Tensor):
+        return next(tensors)
+    if not _is_sequence(value):
+        return value
+    return _rebuilt(value, [next(tensors) if isinstance(each, Tensor) else each for each in value])
+
+
+def _rebuilt(like: Any, items: list[Any]) -> Any:
+    return like._make(items) if hasattr(like, "_make") else type(like)(items)
+
+
+def _move(tensor: Tensor, edge: Edge | None) -> None:
+    """Give the tensor another place on the tape. As in Paddle, its aliases keep theirs."""
+    tensor._sync()
+    tensor._edge = tensor._live = edge
+    if tensor._storage is not None and tensor._view is None and not tensor._detached:
+        tensor._storage.edge = edge
+
+
 class _PyLayerNode(Node):
-    def __init__(self, layer: Any, context: PyLayerContext, inputs: list[list[Tensor]]) -> None:
-        super().__init__(
-            [None if each.stop_gradient else each._live for group in inputs for each in group]
-        )
+    def __init__(self, layer: Any, context: PyLayerContext, given: list[Any]) -> None:
+        inputs = [each for value in given for each in _group(value)]
+        super().__init__([None if each.stop_gradient else each._live for each in inputs])
         self.name, self.layer, self.context = layer.__name__, layer, context
-        self.specs = [[spec_of(each._value) for each in group] for group in inputs]
+        self.specs = [[spec_of(each._value) for each in _group(value)] for value in given]
+        self.takes_list_first = _is_sequence(given[0]) if given else False
+        self.versions = {id(each): each.inplace_version for each in inputs}
         self.outputs: list[Spec | list[Spec]] = []
+        self.made: dict[int, tuple[weakref.ref[Tensor], weakref.ref[Edge]]] = {}
+        """By output, what `forward` made and its edge: weakly, as the context may have saved it."""
 
     def attach(self, outputs: list[Tensor], inputs: list[Tensor]) -> list[Tensor]:
         """The outputs, with this node as the source of their gradients."""
         plain = set(map(id, self.context.non_differentiable))
-        chosen = [
-            index
+        # A tensor that is returned twice gets its whole gradient in the last place.
+        chosen = {
+            each: index
             for index, each in enumerate(outputs)
             if each.dtype.is_inexact and id(each) not in plain
-        ]
+        }
         taped: Sequence[Tensor] = [
-            wrap(outputs[index]._current(), Edge(self, index)) for index in chosen
+            self._taped(each, Edge(self, index)) for each, index in chosen.items()
         ]
         if isinstance(state.mode, Block) and chosen:
             wanted = self.wanted()
-            taped = with_gradient(
-                taped,
-                list(itertools.compress(inputs, wanted)),
-                lambda *seeds: self.backward(dict(zip(chosen, seeds, strict=True)), wanted),
-            )
-        return list((dict(enumerate(outputs)) | dict(zip(chosen, taped, strict=True))).values())
+
+            def backward(*seeds: Tensor) -> Sequence[Tensor | None]:
+                return self.backward(dict(zip(chosen.values(), seeds, strict=True)), wanted)
+
+            taped = with_gradient(taped, list(itertools.compress(inputs, wanted)), backward)
+        found = dict(zip(chosen, taped, strict=True))
+        found |= {x: x.detach() for x in outputs if x not in found and not x.stop_gradient}
+        return [found.get(each, each) for each in outputs]
+
+    def _taped(self, output: Tensor, edge: Edge) -> Tensor:
+        """An input that is returned stays the same tensor, unless it is a leaf."""
+        if not in_dynamic_mode() or any(output is x for x in self.context.not_inplace_tensors):
+            return wrap(output._current(), edge)
+        if id(output) not in self.versions:
+            if output.stop_gradient:
+                self.made[edge.index] = weakref.ref(output), weakref.ref(edge)
+        elif not output.is_leaf:
+            if (before := output._live) is not None and before.retains:
+                output._register_backward_hook(lambda: setattr(edge, "grad", before.grad))
+            _move(output, edge)
+            return output
+        elif output.inplace_version != self.versions[id(output)]:
+            check_writable(output)
+        return wrap(output._current(), edge)
+
+    def _tape_saved_outputs(self) -> None:
+        """Let a gradient of the gradient pass through the outputs that `backward` reads."""
+        for index, (made, edge) in self.made.items():
+            if (output := made()) is not None and output.stop_gradient:
+                _move(output, edge() or Edge(self, index))
 
     def _seed(self, grad: Tensor | None, spec: Spec) -> Tensor | None:
         if grad is None:
@@ -132,21 +187,38 @@ class _PyLayerNode(Node):
             return self._seed(grads.get(next(counter)), spec)
 
         seeds = [
-            seed(each) if isinstance(each, Spec) else tuple(map(seed, each))
-            for each in self.outputs
+            seed(each) if isinstance(each, Spec) else list(map(seed, each)) for each in self.outputs
         ]
-        results = self.layer.backward(self.context, *seeds)
-        results = results if isinstance(results, list | tuple) else [results]
-        require(
-            len(results) == len(self.specs),
-            f"{self.name}.backward returned {len(results)} gradients for {len(self.specs)} "
-            "Tensor inputs",
-        )
-        flat = []  # type: ignore[var-annotated]
-        for result, specs in zip(results, self.specs, strict=True):
-            group = result if isinstance(result, list | tuple) else [result] * len(specs)
-            flat += zip(group, specs, strict=True)
+        if state.grad_enabled:
+            self._tape_saved_outputs()
+        flat = self._flattened(self.layer.backward(self.context, *seeds))
         return [self._checked(*pair) for pair in itertools.compress(flat, wanted)]
+
+    def _flattened(self, results: Any) -> list[tuple[Any, Spec]]:
+        """Each input's gradient and Spec. Those that stop gradients may be left off the end."""
+        edges = iter(self.edges)
+        needed = [[next(edges) is not None for _ in specs] for specs in self.specs]
+        if not _is_sequence(results) or (
+            isinstance(results, list)
+            and self.takes_list_first
+            and not any(map(_is_sequence, results))
+            and not any(map(any, needed[1:]))
+        ):
+            results = [results]
+        require(
+            len(results) <= len(needed) and not any(map(any, needed[len(results) :])),
+            f"{self.name}.backward returned {len(results)} gradients for {len(needed)} inputs "
+            "that are Tensors or lists of them",
+        )
+        flat: list[tuple[Any, Spec]] = []
+        for result, specs, needs in itertools.zip_longest(results, self.specs, needed):
+            group = result if _is_sequence(result) else [result]
+            require(
+                result is None or not any(needs[len(group) :]),
+                f"{self.name}.backward returned {len(group)} gradients for a list of {len(specs)}",
+            )
+            flat += itertools.zip_longest(group[: len(specs)], specs)
+        return flat
 
     def _checked(self, grad: Any, spec: Spec) -> Tensor | None:
         if grad is None:
@@ -182,7 +254,7 @@ class PyLayer:
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         context = PyLayerContext()
         given = [*args, *kwargs.values()]
-        inputs = [group for group in map(_group, given) if group]
+        inputs = [value for value in given if _group(value)]
         context.needs_input_grad = tuple(
             any(not each.stop_gradient for each in _group(value)) for value in given
         )
@@ -191,30 +263,19 @@ class PyLayer:
             result = cls.forward(context, *args, **kwargs)
         if not (state.grad_enabled and any(context.needs_input_grad)):
             return result
-        returned = result if isinstance(result, list | tuple) else [result]
+        returned = result if _is_sequence(result) else [result]
         for value in returned:
             if specs := [spec_of(each._value) for each in _group(value)]:
-                node.outputs.append(specs if isinstance(value, list | tuple) else specs[0])
+                node.outputs.append(specs if _is_sequence(value) else specs[0])
         require(node.outputs, f"{cls.__name__}.forward must return at least one Tensor")
         taped = iter(
             node.attach(
                 [each for value in returned for each in _group(value)],
-                [each for group in inputs for each in group],
+                [each for value in inputs for each in _group(value)],
             )
         )
-
-        def replaced(value: Any) -> Any:
-            return next(taped) if isinstance(value, Tensor) else value
-
-        outputs = [
-            type(value)(map(replaced, value))
-            if isinstance(value, list | tuple)
-            else replaced(value)
-            for value in returned
-        ]
-        return (
-            tuple(outputs) if isinstance(result, list | tuple) and len(outputs) > 1 else outputs[0]
-        )
+        outputs = [_with_tensors(value, taped) for value in returned]
+        return _rebuilt(result, outputs) if _is_sequence(result) else outputs[0]
 
 
 Function = PyLayer

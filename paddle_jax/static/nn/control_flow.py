@@ -167,7 +167,8 @@ def static_pylayer(
         "forward": staticmethod(lambda ctx, *given: forward_fn(*given)),
         "backward": staticmethod(lambda ctx, *grads: backward_fn(*grads)),
     }
-    return type("static_pylayer", (PyLayer,), methods).apply(*inputs)  # type: ignore[attr-defined]
+    result = type("static_pylayer", (PyLayer,), methods).apply(*inputs)  # type: ignore[attr-defined]
+    return result[0] if isinstance(result, list | tuple) and len(result) == 1 else result
 
 
 @kernel(name="assert", effect=True, differentiable=False)
