@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
 
 from .. import tensor as ops
 from .._core.authoring.args import as_number
+from .._core.engine.kernel import kernel
 from .._core.engine.tensor import Tensor
+from ..optimizer import rules
 from .table import op
 
 Optional = Tensor | None
@@ -19,6 +24,24 @@ def _master(param: Tensor, master_param: Optional) -> Tensor:
     return param if param.element_size() > 2 else param.astype("float32")
 
 
+@kernel(name="optimizer_rule", differentiable=False)
+def _by_rule(
+    p: Array,
+    *operands: Array,
+    rule: Callable[..., rules.Updated],
+    numbers: tuple[str, ...] = (),
+    **keywords: Any,
+) -> list[Array]:
+    """The new `p` and slots, in its dtype.
+
+    The operands are the gradient, the rate, the keywords that `numbers` names, and the slots.
+    """
+    g, rate, *rest = (jnp.asarray(each, p.dtype) for each in operands)
+    keywords |= {name: each.reshape(()) for name, each in zip(numbers, rest, strict=False)}
+    new, slots = rule(p, g, rate.reshape(()), rest[len(numbers) :], **keywords)
+    return [new, *slots]
+
+
 @op("* Param LearningRate Grad MasterParam -> ParamOut MasterParamOut", writes="param master_param")
 def sgd(
     param: Tensor,
@@ -27,8 +50,7 @@ def sgd(
     master_param: Optional = None,
     multi_precision: bool = False,
 ) -> tuple[Tensor, ...]:
-    old = _master(param, master_param)
-    new = old - as_number(learning_rate).astype(old.dtype) * grad.astype(old.dtype)
+    [new] = _by_rule(_master(param, master_param), grad, learning_rate, rule=rules.sgd)
     return new.astype(param.dtype), new
 
 
@@ -53,9 +75,16 @@ def momentum(
     grad = grad.astype(old.dtype) * rescale_grad + old * (
         regularization_coeff * (regularization_method == "l2_decay")
     )
-    speed = velocity.astype(old.dtype) * mu + grad
-    narrow, new = sgd(param, learning_rate, grad + speed * mu if use_nesterov else speed, old)
-    return narrow, speed.astype(velocity.dtype), new
+    new, speed = _by_rule(
+        old,
+        grad,
+        learning_rate,
+        velocity,
+        rule=rules.momentum,
+        momentum=mu,
+        use_nesterov=use_nesterov,
+    )
+    return new.astype(param.dtype), speed.astype(velocity.dtype), new
 
 
 @op(
@@ -71,11 +100,15 @@ def adagrad(
     epsilon: float = 1e-6,
     multi_precision: bool = False,
 ) -> tuple[Tensor, ...]:
-    moment = moment + grad.astype(moment.dtype).square()
-    narrow, new = sgd(
-        param, learning_rate, grad.astype(moment.dtype) / (moment.sqrt() + epsilon), master_param
+    new, total = _by_rule(
+        _master(param, master_param),
+        grad,
+        learning_rate,
+        moment,
+        rule=rules.adagrad,
+        epsilon=epsilon,
     )
-    return narrow, moment, new
+    return new.astype(param.dtype), total.astype(moment.dtype), new
 
 
 _ADAM = """* Param Grad LearningRate Moment1 Moment2 Moment2Max Beta1Pow Beta2Pow
@@ -114,18 +147,27 @@ def adamw(
         ops.full([], each, old.dtype)
         for each in (learning_rate, beta1, beta2, epsilon, beta1_pow, beta2_pow)
     )
-    grad, rate = grad.astype(old.dtype), rate * lr_ratio
-    first = b1 * moment1.astype(old.dtype) + (1 - b1) * grad
-    second = b2 * moment2.astype(old.dtype) + (1 - b2) * grad.square()
-    peak = ops.maximum(second, moment2_max.astype(old.dtype)) if amsgrad else second
-    new = old * (1 - rate * coeff * with_decay) - rate * first / (1 - pow1) / (
-        (peak / (1 - pow2)).sqrt() + eps
+    powers = pow1.reshape([1]), pow2.reshape([1])
+    slots = moment1, moment2, *powers, *([moment2_max] if amsgrad else [])
+    new, first, second, *after = _by_rule(
+        old,
+        grad,
+        rate * lr_ratio,
+        b1,
+        b2,
+        eps,
+        *slots,
+        rule=rules.adam,
+        numbers=("beta1", "beta2", "epsilon"),
+        decay=coeff * with_decay,
     )
-    powers = (pow1, pow2) if use_global_beta_pow else (pow1 * b1, pow2 * b2)
+    peak = after[2] if amsgrad else second
+    if not use_global_beta_pow:
+        powers = after[0], after[1]
     before = param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, old
     skip = ops.full([], False if skip_update is None else skip_update, "bool")
     return tuple(
-        None if was is None else ops.where(skip, was, now.astype(was.dtype))
+        None if was is None else ops.where(skip, was, now.astype(was.dtype).reshape(was.shape))
         for was, now in zip(before, (new, first, second, peak, *powers, new), strict=True)
     )
 
