@@ -63,7 +63,7 @@ __getattr__ = lazy_attributes(
             is_compiled_with_distribute is_compiled_with_ipu is_compiled_with_rocm
             is_compiled_with_xpu set_default_device set_device""",
         ".distributed.parallel": "DataParallel",
-        ".framework.io": "async_save clear_async_save_task_queue load save",
+        ".exchange.save_load": "async_save clear_async_save_task_queue load save",
         ".framework.param_attr": "ParamAttr",
         ".framework.parameter": "LazyGuard create_parameter",
         ".framework.random": """get_cuda_rng_state get_rng_state manual_seed seed

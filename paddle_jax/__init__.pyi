@@ -144,7 +144,7 @@ from paddle_jax.tensor import asin_ as asin_
 from paddle_jax.tensor import asinh as asinh
 from paddle_jax.tensor import asinh_ as asinh_
 from paddle_jax.tensor import assign as assign
-from paddle_jax.framework.io import async_save as async_save
+from paddle_jax.exchange.save_load import async_save as async_save
 from paddle_jax.tensor import atan as atan
 from paddle_jax.tensor import atan2 as atan2
 from paddle_jax.tensor import atan_ as atan_
@@ -193,7 +193,7 @@ from paddle_jax.tensor import cholesky as cholesky
 from paddle_jax.tensor import cholesky_inverse as cholesky_inverse
 from paddle_jax.tensor import cholesky_solve as cholesky_solve
 from paddle_jax.tensor import chunk as chunk
-from paddle_jax.framework.io import clear_async_save_task_queue as clear_async_save_task_queue
+from paddle_jax.exchange.save_load import clear_async_save_task_queue as clear_async_save_task_queue
 from paddle_jax.tensor import clip as clip
 from paddle_jax.tensor import clip_ as clip_
 from paddle_jax.tensor import clone as clone
@@ -393,7 +393,7 @@ from paddle_jax.tensor import less_than_ as less_than_
 from paddle_jax.tensor import lgamma as lgamma
 from paddle_jax.tensor import lgamma_ as lgamma_
 from paddle_jax.tensor import linspace as linspace
-from paddle_jax.framework.io import load as load
+from paddle_jax.exchange.save_load import load as load
 from paddle_jax.tensor import log as log
 from paddle_jax.tensor import log10 as log10
 from paddle_jax.tensor import log10_ as log10_
@@ -518,7 +518,7 @@ from paddle_jax.tensor import round as round
 from paddle_jax.tensor import round_ as round_
 from paddle_jax.tensor import rsqrt as rsqrt
 from paddle_jax.tensor import rsqrt_ as rsqrt_
-from paddle_jax.framework.io import save as save
+from paddle_jax.exchange.save_load import save as save
 from paddle_jax.tensor import scale as scale
 from paddle_jax.tensor import scale_ as scale_
 from paddle_jax.tensor import scatter as scatter

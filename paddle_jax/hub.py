@@ -15,12 +15,12 @@ from typing import Any
 
 import jax
 
+from . import _checkpoints as files
 from ._core.authoring.args import one_of
 from ._core.base.errors import require
 from ._core.base.namespace import export
 from ._core.engine.basics import moved
 from ._core.engine.tensor import Tensor
-from .framework import io as files
 from .utils.download import _decompress, digest, download
 
 HUB_DIR = os.path.expanduser("~/.cache/paddle/hub")

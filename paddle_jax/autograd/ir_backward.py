@@ -6,7 +6,9 @@ from typing import Any
 
 from .._core.base.errors import require
 from .._core.base.hints import Hint
-from ..static.backward import gradients
+from .._core.base.upward import forwarding
+
+gradients = forwarding(__name__, "gradients")
 
 
 def grad(

@@ -8,12 +8,12 @@ from typing import Any
 
 from .. import nn
 from .. import tensor as ops
+from .._checkpoints import save
 from .._core.authoring.args import one_of
 from .._core.base.errors import unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.writes import set_state
-from ..framework.io import save
 from .communication.group import Group, _get_global_group
 from .communication.primitives import gathered_objects, reduced
 from .parallel import DataParallel, copy_from_first

@@ -12,7 +12,7 @@ from ..nn.functional import formulas
 from ..nn.functional.namespaces import TENSORS
 from .communication.group import _get_global_group
 from .communication.primitives import reduced
-from .fleet.layers.mpu.mp_ops import _c_identity, _mp_allreduce
+from .fleet.layers.mpu.exchanges import _c_identity, _mp_allreduce
 
 
 def normalize(layer: Any, x: Tensor) -> Tensor:

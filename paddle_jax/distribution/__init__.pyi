@@ -7,6 +7,7 @@ from . import categorical as categorical
 from . import constraint as constraint
 from . import continuous as continuous
 from . import counts as counts
+from . import divergences as divergences
 from . import gamma_family as gamma_family
 from . import joint as joint
 from . import kl as kl

@@ -18,6 +18,7 @@ from .._core.engine.state import in_dynamic_mode, tracking
 from .._core.engine.tensor import Tensor
 from ..autograd.backward_mode import grad
 from .constraint import Constraint
+from .divergences import divergence
 
 Shape = Sequence[int]
 
@@ -200,9 +201,7 @@ class Distribution:
         return self.entropy().exp()
 
     def kl_divergence(self, other: Distribution) -> Tensor:
-        from .kl import kl_divergence
-
-        return kl_divergence(self, other)
+        return divergence(self, other)
 
     def log_prob(self, value: Tensor) -> Tensor:
         raise NotImplementedError

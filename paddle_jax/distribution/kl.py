@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
-from typing import Any
 
 from .. import linalg
 from .. import tensor as ops
@@ -16,13 +14,11 @@ from .base import Distribution, ExponentialFamily, sum_rightmost, xlogy
 from .categorical import Categorical
 from .continuous import ContinuousBernoulli, Uniform
 from .counts import Bernoulli, Binomial, Geometric, Poisson
+from .divergences import RULES, Rule, divergence
 from .gamma_family import Beta, Dirichlet, Exponential, Gamma, log_beta
 from .joint import MultivariateNormal, half_log_det, mahalanobis
 from .location_scale import Cauchy, Laplace, Normal
 from .transformed import LogNormal
-
-Rule = Callable[[Any, Any], Tensor]
-_RULES: dict[tuple[type, type], Rule] = {}
 
 
 @export
@@ -35,7 +31,7 @@ def register_kl(cls_p: type[Distribution], cls_q: type[Distribution]) -> Callabl
     )
 
     def register(rule: Rule) -> Rule:
-        _RULES[cls_p, cls_q] = rule
+        RULES[cls_p, cls_q] = rule
         return rule
 
     return register
@@ -44,12 +40,7 @@ def register_kl(cls_p: type[Distribution], cls_q: type[Distribution]) -> Callabl
 @export
 def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
     """KL(p || q), by the most specific rule."""
-    for pair in itertools.product(type(p).__mro__, type(q).__mro__):
-        if pair in _RULES:
-            return _RULES[pair](p, q)
-    raise NotImplementedError(
-        f"no KL divergence is registered from {type(p).__name__} to {type(q).__name__}"
-    )
+    return divergence(p, q)
 
 
 def _coin(p: Tensor, q: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
 from . import constraint, variable
-from .base import Distribution, Shape, sum_rightmost
+from .base import Shape, sum_rightmost
 
 
 class Type(enum.Enum):
@@ -81,13 +81,7 @@ class Transform:
         return Type.is_injective(self._type)
 
     def __call__(self, input: Any) -> Any:
-        from .transformed import TransformedDistribution
-
-        if isinstance(input, Distribution):
-            return TransformedDistribution(input, [self])
-        return (
-            ChainTransform([self, input]) if isinstance(input, Transform) else self.forward(input)
-        )
+        return applied(input, self)
 
     def forward(self, x: Tensor) -> Tensor:
         return self._forward(_event(x, self._domain))
@@ -454,3 +448,11 @@ class StackTransform(Transform):
 
     def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return self._map("forward_log_det_jacobian", x)
+
+
+@functools.singledispatch
+def applied(input: Any, transform: Transform) -> Any:
+    """What calling a transform gives. `transformed` adds the case of a Distribution."""
+    if isinstance(input, Transform):
+        return ChainTransform([transform, input])
+    return transform.forward(input)

@@ -11,7 +11,7 @@ from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
 from .base import Distribution, Shape, sum_rightmost
 from .location_scale import Normal
-from .transform import ChainTransform, ExpTransform, IndependentTransform, Transform
+from .transform import ChainTransform, ExpTransform, IndependentTransform, Transform, applied
 
 
 def _check_base(base: Distribution) -> Distribution:
@@ -119,3 +119,8 @@ class LogNormal(TransformedDistribution):
 
     def icdf(self, value: Tensor) -> Tensor:
         return self._base.icdf(value).exp()
+
+
+@applied.register(Distribution)
+def _transformed(input: Distribution, transform: Transform) -> TransformedDistribution:
+    return TransformedDistribution(input, [transform])

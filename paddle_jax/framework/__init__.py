@@ -9,10 +9,8 @@ __getattr__ = lazy_attributes(
         ".param_attr": "ParamAttr",
         ".parameter": "EagerParamBase Parameter create_parameter",
         ".random": "seed",
-        "..": "CPUPlace CUDAPlace CustomPlace get_default_dtype no_grad set_default_dtype",
-        "..base.framework": """Variable _current_expected_place _dygraph_tracer
-            convert_np_dtype_to_dtype_ core dygraph_only get_flags in_dygraph_mode in_dynamic_mode
-            in_dynamic_or_pir_mode in_pir_mode set_flags use_pir_api""",
-        "..common_ops_import": "LayerHelper",
+        ".._core.base.dtype": "get_default_dtype set_default_dtype",
+        ".._core.base.place": "CPUPlace CUDAPlace CustomPlace",
+        "..autograd": "no_grad",
     },
 )

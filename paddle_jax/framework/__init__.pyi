@@ -30,9 +30,9 @@ from paddle_jax._core.base.dtype import get_default_dtype as get_default_dtype
 from paddle_jax._core.base.flags import get_flags as get_flags
 from paddle_jax._core.engine.state import in_dynamic_mode as in_dynamic_mode
 from paddle_jax.base.framework import in_pir_mode as in_pir_mode
-from paddle_jax.framework.io import load as load
+from paddle_jax.exchange.save_load import load as load
 from paddle_jax.autograd.grad_mode import no_grad as no_grad
-from paddle_jax.framework.io import save as save
+from paddle_jax.exchange.save_load import save as save
 from paddle_jax.framework.random import seed as seed
 from paddle_jax._core.base.dtype import set_default_dtype as set_default_dtype
 from paddle_jax._core.base.flags import set_flags as set_flags

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +14,7 @@ from .._core.base import names
 from .._core.base.dtype import DTypeLike, as_dtype, default_dtype
 from .._core.base.errors import precondition_not_met, require
 from .._core.base.spec import Spec, Symbol
+from .._core.base.upward import from_above
 from .._core.engine.state import in_dynamic_mode, tracking
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import set_state
@@ -128,7 +128,7 @@ def new_parameter(
         require(
             is_bias or kind.kind == "f", f"a {kind.label} parameter needs an initializer", TypeError
         )
-        defaults = importlib.import_module("paddle_jax.nn.initializer")
+        defaults = from_above(__name__, "initializer")
         initializer = defaults.Constant() if is_bias else defaults.XavierUniform()
 
     def first_value() -> Tensor:

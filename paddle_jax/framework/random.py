@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from .._core.base.errors import not_found, require
 from .._core.base.place import PlaceLike, as_place, devices_of
+from .._core.base.upward import from_above
 from .._core.engine.state import state
 from .._core.random.generator import Generator, GeneratorState, default_generator
 
@@ -60,7 +61,6 @@ def get_random_seed_generator(name: str) -> Generator:
 
 def _manual_program_seed(seed: int) -> None:
     """Give every initializer this seed, in dynamic mode and in the default Programs."""
-    from ..static.program import default_main_program, default_startup_program
-
-    default_main_program().random_seed = default_startup_program().random_seed = seed
+    for program in ("default_main_program", "default_startup_program"):
+        from_above(__name__, program)().random_seed = seed
     state.initializer_seed = seed

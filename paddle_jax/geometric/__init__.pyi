@@ -3,6 +3,7 @@
 
 from collections.abc import Sequence
 from paddle_jax._core.authoring.args import Name
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.engine.tensor import Tensor
 from typing import Any
 from typing import overload
@@ -12,9 +13,9 @@ from . import sampling as sampling
 from paddle_jax.geometric.sampling import sample_neighbors as sample_neighbors
 from paddle_jax.geometric.sampling import weighted_sample_neighbors as weighted_sample_neighbors
 
-def reindex_graph(x: Tensor, neighbors: Tensor, count: Tensor, value_buffer: Tensor | None = None, index_buffer: Tensor | None = None, name: Name = None) -> tuple[Tensor, ...]:
+def reindex_graph(x: Tensor, neighbors: Tensor, count: Tensor, value_buffer: Hint[Tensor | None] = None, index_buffer: Hint[Tensor | None] = None, name: Name = None) -> tuple[Tensor, ...]:
     """The edges' sources and destinations, numbered as they first appear, and the nodes."""
-def reindex_heter_graph(x: Tensor, neighbors: Sequence[Tensor], count: Sequence[Tensor], value_buffer: Tensor | None = None, index_buffer: Tensor | None = None, name: Name = None) -> tuple[Tensor, ...]:
+def reindex_heter_graph(x: Tensor, neighbors: Sequence[Tensor], count: Sequence[Tensor], value_buffer: Hint[Tensor | None] = None, index_buffer: Hint[Tensor | None] = None, name: Name = None) -> tuple[Tensor, ...]:
     """`reindex_graph` of several kinds of edge, with one numbering."""
 def segment_max(data: Tensor, segment_ids: Tensor, name: Name = None) -> Tensor:
     """The max of the rows with each id."""

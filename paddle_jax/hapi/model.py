@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import importlib
 import inspect
 import itertools
 import operator
@@ -14,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _checkpoints as files
 from .. import amp, jit
 from .._core.authoring.args import as_list, one_of, spread
 from .._core.base.errors import require, unsupported
@@ -23,7 +23,6 @@ from .._core.deferred.recorder import deferring
 from .._core.engine.convert import as_tensor
 from .._core.engine.state import in_dynamic_mode, tracking
 from .._core.engine.tensor import Tensor
-from ..framework import io as files
 from ..io.dataloader.batch_sampler import DistributedBatchSampler
 from ..io.dataloader.dataset import Dataset, IterableDataset
 from ..io.reader import DataLoader
@@ -102,7 +101,8 @@ class Model:
             amp.decorate(self.network, optimizer, level, self._casting.get("dtype", "float16"))
         self._trained = self.network
         if world_size() > 1:
-            distributed = importlib.import_module("paddle_jax.distributed")
+            from .. import distributed  # Slow to load, and one process does without it.
+
             distributed.init_parallel_env()
             self._trained = distributed.DataParallel(self.network)
 

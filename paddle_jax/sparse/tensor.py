@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import importlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import jax.numpy as jnp
@@ -15,6 +14,7 @@ from .. import tensor as ops
 from .._core.base.dtype import DTypeLike
 from .._core.base.errors import require, unimplemented
 from .._core.base.spec import Spec, Symbol
+from .._core.base.upward import forwarding
 from .._core.engine.kernel import kernel
 from .._core.engine.tensor import Tensor
 
@@ -29,10 +29,6 @@ def _through_values(name: str) -> property:
         lambda self: getattr(self.entries, name),
         lambda self, value: setattr(self.entries, name, value),
     )
-
-
-def _operator(name: str) -> Callable[..., Any]:
-    return lambda *operands: getattr(importlib.import_module(__package__), name)(*operands)
 
 
 class SparseTensor(Tensor):
@@ -68,8 +64,9 @@ class SparseTensor(Tensor):
         )
 
     stop_gradient, is_leaf, place = map(_through_values, ("stop_gradient", "is_leaf", "place"))
-    __add__, __sub__, __mul__, __truediv__, __matmul__, __neg__ = map(
-        _operator, ("add", "subtract", "multiply", "divide", "matmul", "neg")
+    __add__, __sub__, __mul__, __truediv__, __matmul__, __neg__ = (
+        forwarding(__name__, name)
+        for name in ("add", "subtract", "multiply", "divide", "matmul", "neg")
     )
 
     @property  # type: ignore[misc]

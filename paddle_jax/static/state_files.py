@@ -7,12 +7,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .. import _checkpoints as files
 from .._core.base.errors import require
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.state import running
 from .._core.engine.tensor import Tensor
-from ..framework import io as files
 from .program import Program
 
 

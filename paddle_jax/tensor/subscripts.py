@@ -31,7 +31,7 @@ def may_index_array(frame: FrameType, tensor: object) -> bool:
     if container is _NO_ARRAY or isinstance(_value_of(container, frame), Sequence):
         return False
     values = [_value_of(each, frame) for each in (key if isinstance(key, list) else [key])]
-    return any(each is _UNKNOWN or each is tensor or type(each) is tuple for each in values)
+    return any(each is _UNKNOWN or each is tensor or isinstance(each, tuple) for each in values)
 
 
 def _value_of(operand: Any, frame: FrameType) -> Any:

@@ -6,7 +6,6 @@ They load on first use. import-linter cannot see that, so every one of them is l
 from __future__ import annotations
 
 import functools
-import importlib
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -22,15 +21,30 @@ UPWARD: dict[str, dict[str, str]] = {
         "special": "softmax",
         "static.program": "default_main_program",
     },
-    # `act="relu"` names a function of nn.functional.
+    "sparse.tensor": {"sparse": "add divide matmul multiply neg subtract"},
+    # Arguments that stand for something higher: `act="relu"`, and no initializer.
     "tensor.math.rescaling": {"nn": "functional"},
+    "framework.parameter": {"nn": "initializer"},
+    # Converted code calls the runtime, which converts the functions that it calls in turn.
+    "jit.conversion.functions": {"jit.conversion": "runtime"},
     # Names that Paddle files under a package lower than their work.
+    "autograd.ir_backward": {"static.backward": "gradients"},
+    "framework": {
+        "base.framework": """Variable _current_expected_place _dygraph_tracer
+            convert_np_dtype_to_dtype_ core dygraph_only get_flags in_dygraph_mode in_dynamic_mode
+            in_dynamic_or_pir_mode in_pir_mode set_flags use_pir_api""",
+        "common_ops_import": "LayerHelper",
+    },
+    "framework.io": {"exchange.save_load": "async_save clear_async_save_task_queue load save"},
+    "framework.random": {"static.program": "default_main_program default_startup_program"},
     "jit": {"exchange.saving": "save", "exchange.translated_layer": "TranslatedLayer load"},
+    "nn.layer.norm": {"distributed.sync_batch_norm": "normalize"},
     "static": {
         "exchange.programs": """deserialize_persistables deserialize_program load_from_file
             load_inference_model normalize_program save_inference_model save_to_file
             serialize_persistables serialize_program"""
     },
+    "static.nn.common": {"vision.ops": "deform_conv2d"},
 }
 """For each module, the modules that supply it, with their names separated by spaces."""
 
@@ -47,7 +61,9 @@ def supplied_to(module: str) -> dict[str, str]:
 def from_above(module: str, name: str, *, load: bool = True) -> Any:
     """What the table grants a module. Without `load`, None unless its home is already imported."""
     home = supplied_to(module)[name]
-    return getattr(importlib.import_module(home), name) if load or home in sys.modules else None
+    if not load and home not in sys.modules:
+        return None
+    return getattr(__import__(home, fromlist=[name]), name)  # As `from home import name` does.
 
 
 def forwarding(module: str, name: str) -> Callable[..., Any]:

@@ -1,6 +1,7 @@
 # Written by tools/write_stubs.py. Do not edit.
 # mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
 
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.engine.tensor import Tensor
 from typing import Any
 from typing import overload
@@ -16,13 +17,13 @@ from paddle_jax.audio.functional.functional import mel_frequencies as mel_freque
 from paddle_jax.audio.functional.functional import mel_to_hz as mel_to_hz
 from paddle_jax.audio.functional.functional import power_to_db as power_to_db
 
-def bartlett_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: bool = False, requires_grad: bool = False, out: Any = None) -> Tensor:
+def bartlett_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: Hint[bool] = False, requires_grad: bool = False, out: Any = None) -> Tensor:
     """The Bartlett window."""
-def blackman_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: bool = False, requires_grad: bool = False, out: Any = None) -> Tensor:
+def blackman_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: Hint[bool] = False, requires_grad: bool = False, out: Any = None) -> Tensor:
     """The Blackman window."""
-def hamming_window(window_length: int, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: bool = False, requires_grad: bool = False, out: Any = None) -> Tensor:
+def hamming_window(window_length: int, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: Hint[bool] = False, requires_grad: bool = False, out: Any = None) -> Tensor:
     """`alpha - beta * cos(...)`."""
-def hann_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: bool = False, requires_grad: bool = False, out: Any = None) -> Tensor:
+def hann_window(window_length: int, periodic: bool = True, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: Hint[bool] = False, requires_grad: bool = False, out: Any = None) -> Tensor:
     """The Hann window."""
-def kaiser_window(window_length: int, periodic: bool = True, beta: float = 12.0, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: bool = False, requires_grad: bool = False, out: Any = None) -> Tensor:
+def kaiser_window(window_length: int, periodic: bool = True, beta: float = 12.0, *, dtype: Any = 'float32', layout: Any = None, device: Any = None, pin_memory: Hint[bool] = False, requires_grad: bool = False, out: Any = None) -> Tensor:
     """The Kaiser window."""

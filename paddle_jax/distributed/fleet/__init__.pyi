@@ -2,6 +2,7 @@
 # mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
 
 from paddle_jax import nn
+from paddle_jax._core.base.hints import Hint
 from paddle_jax.distributed.fleet.fleet import Fleet as _Fleet
 from paddle_jax.distributed.fleet.fleet import UtilBase as _UtilBase
 from typing import Any
@@ -26,7 +27,7 @@ def distributed_model(model: nn.Layer) -> nn.Layer: ...
 def distributed_optimizer(optimizer: Any, strategy: Any = None) -> Any: ...
 def distributed_scaler(scaler: Any) -> Any: ...
 fleet: _Fleet
-def init(role_maker: Any = None, is_collective: bool = False, strategy: Any = None, log_level: Any = 'INFO') -> Self:
+def init(role_maker: Hint[Any] = None, is_collective: Hint[bool] = False, strategy: Any = None, log_level: Hint[Any] = 'INFO') -> Self:
     """Join the job, and make the groups of `strategy.hybrid_configs`."""
 def is_first_worker() -> bool: ...
 def is_server() -> bool: ...

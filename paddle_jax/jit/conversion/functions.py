@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import importlib
 import inspect
 import itertools
 import logging
@@ -13,6 +12,7 @@ import types
 import weakref
 from typing import Any
 
+from ..._core.base.upward import from_above
 from .jumps import parsed
 from .rewrite import RUNTIME, is_convertible, rewritten
 
@@ -105,7 +105,7 @@ def converted(function: Any) -> Any:
     if (code := _codes[original]) is None:
         return function
     cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
-    cells[RUNTIME] = types.CellType(importlib.import_module(f"{__package__}.runtime"))
+    cells[RUNTIME] = types.CellType(from_above(__name__, "runtime"))
     closure = tuple(cells.get(name) or types.CellType() for name in code.co_freevars)
     twin = types.FunctionType(
         code, function.__globals__, function.__name__, function.__defaults__, closure

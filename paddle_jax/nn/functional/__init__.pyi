@@ -4,6 +4,7 @@
 from paddle_jax._core.authoring.args import IntLike
 from paddle_jax._core.authoring.args import Name
 from paddle_jax._core.base.dtype import DTypeLike
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.engine.tensor import Tensor
 from typing import Any
 from typing import overload
@@ -26,6 +27,7 @@ from . import pooling as pooling
 from . import recurrence as recurrence
 from . import resize as resize
 from . import sdpa as sdpa
+from . import sparse_gradient as sparse_gradient
 from . import vision as vision
 from paddle_jax.nn.functional.loss import adaptive_log_softmax_with_loss as adaptive_log_softmax_with_loss
 from paddle_jax.nn.functional.loss import binary_cross_entropy as binary_cross_entropy
@@ -175,7 +177,7 @@ def hardtanh(x: Tensor, min: float = -1.0, max: float = 1.0, name: Any = None, *
     """x within [min, max]."""
 def hardtanh_(x: Tensor, min: float = -1.0, max: float = 1.0, name: Any = None, *, min_val: float = -1.0, max_val: float = 1.0) -> Tensor:
     """`hardtanh`, written to its first argument."""
-def instance_norm(x: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None, bias: Tensor | None = None, use_input_stats: bool = True, momentum: float = 0.9, eps: float = 1e-05, data_format: str = 'NCHW', name: Name = None) -> Tensor:
+def instance_norm(x: Tensor, running_mean: Hint[Tensor | None] = None, running_var: Hint[Tensor | None] = None, weight: Tensor | None = None, bias: Tensor | None = None, use_input_stats: Hint[bool] = True, momentum: Hint[float] = 0.9, eps: float = 1e-05, data_format: Hint[str] = 'NCHW', name: Name = None) -> Tensor:
     """Normalise each channel of each sample. As in Paddle, only the input's statistics are used."""
 @overload
 def interpolate(x: Tensor, size: Any = None, scale_factor: Any = None, mode: str = 'nearest', align_corners: bool = False, align_mode: int = 0, data_format: str | None = None, recompute_scale_factor: bool | None = None, antialias: bool = False, name: Name = None) -> Tensor:

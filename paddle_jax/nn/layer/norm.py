@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -16,6 +15,7 @@ from ..._core.base.dtype import DTypeLike, as_dtype, get_default_dtype
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike
+from ..._core.base.upward import from_above
 from ..._core.engine.state import in_dynamic_mode, state, tracking
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
@@ -292,7 +292,7 @@ class SyncBatchNorm(_BatchNormBase):
         if not (self.training and jax.distributed.is_initialized()):
             _check_input(self, x)
             return _batch_normalized(self, x, self.weight, self.bias, None)
-        return importlib.import_module("paddle_jax.distributed.sync_batch_norm").normalize(self, x)
+        return from_above(__name__, "normalize")(self, x)
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

@@ -1,7 +1,7 @@
 # Written by tools/write_stubs.py. Do not edit.
 # mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
 
-from paddle_jax._core.authoring.args import Name
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.engine.tensor import Tensor
 from typing import Any
 from typing import overload
@@ -27,11 +27,11 @@ from paddle_jax.static.nn.control_flow import static_pylayer as static_pylayer
 from paddle_jax.static.nn.control_flow import switch_case as switch_case
 from paddle_jax.static.nn.control_flow import while_loop as while_loop
 
-def conv2d(input: Tensor, num_filters: int, filter_size: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: bool = True, act: str | None = None, name: Name = None, data_format: str = 'NCHW') -> Tensor:
+def conv2d(input: Tensor, num_filters: int, filter_size: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: Hint[bool] = True, act: str | None = None, name: str | None = None, data_format: str = 'NCHW') -> Tensor:
     """A convolution with new weights."""
-def conv2d_transpose(input: Tensor, num_filters: int, output_size: Any = None, filter_size: Any = None, padding: Any = 0, stride: Any = 1, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: bool = True, act: str | None = None, name: Name = None, data_format: str = 'NCHW') -> Tensor:
+def conv2d_transpose(input: Tensor, num_filters: int, output_size: Any = None, filter_size: Any = None, padding: Any = 0, stride: Any = 1, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: Hint[bool] = True, act: str | None = None, name: str | None = None, data_format: str = 'NCHW') -> Tensor:
     """A transposed convolution with new weights."""
-def conv3d(input: Tensor, num_filters: int, filter_size: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: bool = True, act: str | None = None, name: Name = None, data_format: str = 'NCDHW') -> Tensor:
+def conv3d(input: Tensor, num_filters: int, filter_size: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: Hint[bool] = True, act: str | None = None, name: str | None = None, data_format: str = 'NCDHW') -> Tensor:
     """A convolution with new weights."""
-def conv3d_transpose(input: Tensor, num_filters: int, output_size: Any = None, filter_size: Any = None, padding: Any = 0, stride: Any = 1, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: bool = True, act: str | None = None, name: Name = None, data_format: str = 'NCDHW') -> Tensor:
+def conv3d_transpose(input: Tensor, num_filters: int, output_size: Any = None, filter_size: Any = None, padding: Any = 0, stride: Any = 1, dilation: Any = 1, groups: int | None = None, param_attr: Any = None, bias_attr: Any = None, use_cudnn: Hint[bool] = True, act: str | None = None, name: str | None = None, data_format: str = 'NCDHW') -> Tensor:
     """A transposed convolution with new weights."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -20,6 +19,7 @@ from ..._core.base.dtype import DTypeLike
 from ..._core.base.errors import require, unsupported
 from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
+from ..._core.base.upward import from_above
 from ..._core.engine.convert import from_host
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
@@ -228,7 +228,7 @@ def deform_conv2d(
         weight_attr,
         Normal(0, math.sqrt(2 / (math.prod(window) * x.shape[1]))),
     )
-    return importlib.import_module("paddle_jax.vision.ops").deform_conv2d(
+    return from_above(__name__, "deform_conv2d")(
         x,
         offset,
         weight,

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ... import nn
+from ..._checkpoints import load
 from ..._core.authoring.args import spread
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
-from ...framework.io import load
 from ...framework.param_attr import ParamAttr
 from ...nn.initializer import Uniform
 from ...utils.download import get_weights_path_from_url

@@ -4,6 +4,7 @@
 from collections.abc import Callable
 from collections.abc import Sequence
 from paddle_jax._core.authoring.args import Name
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.engine.tensor import Tensor
 from typing import Any
 from typing import overload
@@ -62,10 +63,10 @@ def hinge_embedding_loss(input: Tensor, label: Tensor, margin: float = 1.0, redu
 @overload
 def hinge_embedding_loss(input: Tensor, *, target: Tensor, margin: float = 1.0, reduction: str = 'mean', name: Name = None) -> Tensor: ...
 @overload
-def hsigmoid_loss(input: Tensor, label: Tensor, num_classes: int, weight: Tensor, bias: Tensor | None = None, path_table: Tensor | None = None, path_code: Tensor | None = None, is_sparse: bool = False, name: Name = None) -> Tensor:
+def hsigmoid_loss(input: Tensor, label: Tensor, num_classes: int, weight: Tensor, bias: Tensor | None = None, path_table: Tensor | None = None, path_code: Tensor | None = None, is_sparse: Hint[bool] = False, name: Name = None) -> Tensor:
     """Binary losses along each label's path in a tree: a complete one, or that of the tables."""
 @overload
-def hsigmoid_loss(input: Tensor, *, target: Tensor, num_classes: int, weight: Tensor, bias: Tensor | None = None, path_table: Tensor | None = None, path_code: Tensor | None = None, is_sparse: bool = False, name: Name = None) -> Tensor: ...
+def hsigmoid_loss(input: Tensor, *, target: Tensor, num_classes: int, weight: Tensor, bias: Tensor | None = None, path_table: Tensor | None = None, path_code: Tensor | None = None, is_sparse: Hint[bool] = False, name: Name = None) -> Tensor: ...
 @overload
 def kl_div(input: Tensor, label: Tensor, reduction: str = 'mean', log_target: bool = False, name: Name = None) -> Tensor:
     """The Kullback-Leibler divergence of log-probabilities `input` from `label`."""
@@ -142,10 +143,10 @@ def soft_margin_loss(input: Tensor, label: Tensor, reduction: str = 'mean', name
 @overload
 def soft_margin_loss(input: Tensor, *, target: Tensor, reduction: str = 'mean', name: Name = None) -> Tensor: ...
 @overload
-def softmax_with_cross_entropy(logits: Tensor, label: Tensor, soft_label: bool = False, ignore_index: int = -100, numeric_stable_mode: bool = True, return_softmax: bool = False, axis: int = -1, *, dim: int = -1, dims: int = -1) -> Any:
+def softmax_with_cross_entropy(logits: Tensor, label: Tensor, soft_label: bool = False, ignore_index: int = -100, numeric_stable_mode: Hint[bool] = True, return_softmax: bool = False, axis: int = -1, *, dim: int = -1, dims: int = -1) -> Any:
     """The unreduced `cross_entropy`, which keeps the class axis."""
 @overload
-def softmax_with_cross_entropy(logits: Tensor, *, target: Tensor, soft_label: bool = False, ignore_index: int = -100, numeric_stable_mode: bool = True, return_softmax: bool = False, axis: int = -1, dim: int = -1, dims: int = -1) -> Any: ...
+def softmax_with_cross_entropy(logits: Tensor, *, target: Tensor, soft_label: bool = False, ignore_index: int = -100, numeric_stable_mode: Hint[bool] = True, return_softmax: bool = False, axis: int = -1, dim: int = -1, dims: int = -1) -> Any: ...
 @overload
 def square_error_cost(input: Tensor, label: Tensor) -> Tensor:
     """(input - label) ** 2."""

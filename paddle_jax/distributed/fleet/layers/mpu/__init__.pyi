@@ -2,6 +2,7 @@
 # mypy: disable-error-code="misc,override,overload-cannot-match,overload-overlap"
 
 
+from . import exchanges as exchanges
 from . import layers as layers
 from . import mp_ops as mp_ops
 from paddle_jax.distributed.fleet.layers.mpu.layers import ColumnParallelLinear as ColumnParallelLinear

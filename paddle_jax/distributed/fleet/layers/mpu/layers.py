@@ -19,7 +19,7 @@ from ....._core.random.generator import Generator, default_generator
 from .....nn import functional as F
 from ....communication.primitives import ReduceOp, reduced
 from ...base.topology import get_hybrid_communicate_group
-from .mp_ops import _c_concat, _c_identity, _c_split, _mp_allreduce
+from .exchanges import _c_concat, _c_identity, _c_split, _mp_allreduce
 
 
 @export
