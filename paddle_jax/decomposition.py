@@ -11,13 +11,12 @@ from . import tensor as ops
 from ._core.authoring.args import reduced_axes
 from ._core.base.errors import require
 from ._core.engine.basics import cast_to
-from ._core.engine.edge import Edge
 from ._core.engine.kernel import kernel
 from ._core.engine.op import Op
 from ._core.engine.pullback import Pullback
 from ._core.engine.state import running, tracking, without_autocast
 from ._core.engine.tape import run_backward
-from ._core.engine.tensor import Tensor, wrap
+from ._core.engine.tensor import Edge, Tensor, wrap
 from ._core.graph.variable import GraphNode
 from .nn.functional import formulas
 from .nn.functional.dropout import keep_mask

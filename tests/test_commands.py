@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 import os
 import re
@@ -99,6 +100,14 @@ def test_compare_names_a_planted_layer(
         ]
     ) == bool(expected)
     assert json.loads(capsys.readouterr().out)["first_divergence"] == expected
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out.startswith(
+        f"paddle-jax {importlib.metadata.version('paddle-jax')} "
+    )
 
 
 def test_info(capsys):

@@ -5,7 +5,7 @@ import math
 from unittest import mock
 
 from paddle_jax._core.backends import tiering
-from paddle_jax._core.deferred import recorder as deferred
+from paddle_jax._core.deferred import choice, recording
 from paddle_jax._core.engine.op import Op
 
 
@@ -40,8 +40,8 @@ def recorded():
     """The ops that the block defers run as executables, however many its line has compiled."""
     fall_back = AssertionError("a recording ran op by op")
     with (
-        mock.patch.object(deferred, "WARN_AFTER", math.inf),
-        mock.patch.object(deferred, "replay", side_effect=fall_back),
+        mock.patch.object(choice, "WARN_AFTER", math.inf),
+        mock.patch.object(recording.Recording, "_run_step", side_effect=fall_back),
         _launches() as started,
     ):
         yield

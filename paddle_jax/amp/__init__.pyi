@@ -6,6 +6,7 @@ from paddle_jax.amp.decoration import decorate as _decorate
 from paddle_jax.amp.grad_scaler import GradScaler as _GradScaler
 
 from . import casting as casting
+from . import debugging as debugging
 from . import decoration as decoration
 from . import grad_scaler as grad_scaler
 from paddle_jax.amp.grad_scaler import GradScaler as GradScaler

@@ -39,7 +39,7 @@ _KERNEL_OF = {
 }
 
 
-def _kernels(ops: Iterable[str] | None) -> frozenset[str]:
+def kernel_names(ops: Iterable[str] | None) -> frozenset[str]:
     """Our kernels' names for Paddle's op types."""
     return frozenset(
         "interpolate"
@@ -115,7 +115,7 @@ def auto_cast(
     """Run matrix products and convolutions in `dtype`, and sensitive ops in float32."""
     level, low = level.upper(), low_precision(dtype)
     one_of(level, ("O0", "OD", "O1", "O2"), "level")
-    white, black = _kernels(custom_white_list), _kernels(custom_black_list)
+    white, black = kernel_names(custom_white_list), kernel_names(custom_black_list)
     require(
         set(custom_white_list or ()).isdisjoint(custom_black_list or ()),
         "custom_white_list and custom_black_list overlap",

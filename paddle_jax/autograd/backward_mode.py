@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,11 +11,12 @@ from .._core.authoring.api import add_method, method
 from .._core.base.errors import invalid_argument, require, unsupported
 from .._core.base.namespace import export
 from .._core.engine import views
-from .._core.engine.edge import Edge
+from .._core.engine.gradients import set_gradient, zero_gradient
+from .._core.engine.node import Node
 from .._core.engine.state import in_dynamic_mode, state
-from .._core.engine.tape import run_backward, zero_gradient
-from .._core.engine.tensor import Tensor, wrap
-from .._core.engine.writes import overwrite
+from .._core.engine.tape import run_backward
+from .._core.engine.tensor import Edge, Tensor, wrap
+from .._core.engine.writes import overwrite, snapshot
 from .._core.graph.block import Block, with_gradient
 
 Tensors = Tensor | Sequence[Tensor]
@@ -75,13 +77,13 @@ def grad(
     *,
     dump_backward_graph_path: str | None = None,
 ) -> list[Any]:
-    """The gradients of `outputs` with respect to `inputs`. No `.grad` changes."""
+    """The gradients of `outputs` with respect to `inputs`. No leaf's `.grad` changes."""
     _refuse_dump(dump_backward_graph_path)
     require(only_inputs, "only_inputs=False is not supported, as in Paddle", AssertionError)
     roots, wrt = tensor_list(outputs, "outputs"), tensor_list(inputs, "inputs")
     no_vars = not isinstance(no_grad_vars, Tensor) and not no_grad_vars
     blocked = [] if no_vars else tensor_list(no_grad_vars, "no_grad_vars")
-    edges = [None if each.stop_gradient else each._live for each in wrt]
+    edges = list(map(_edge_of, wrt))
     found = run_backward(
         roots,
         seed_list(grad_outputs, len(roots)),
@@ -113,28 +115,45 @@ def _backward(
     backward([self], [grad_tensor], retain_graph, dump_backward_graph_path=dump_backward_graph_path)
 
 
+def _edge_of(x: Tensor) -> Edge | None:
+    """Where gradients arrive from the ops that read `x` while it needed one."""
+    x._sync()
+    return x._edge
+
+
 def _get_grad(self: Tensor) -> Tensor | None:
-    self._sync()
-    return None if self._edge is None else self._edge.grad
+    """The gradient that `backward` has accumulated, or None."""
+    edge = _edge_of(self)
+    return None if edge is None else edge.grad
+
+
+def _grad_fn(self: Tensor) -> Node | None:
+    """The step of the tape that made this tensor; None for a leaf."""
+    edge = _edge_of(self)
+    return None if edge is None else edge.node
 
 
 def _set_grad(self: Tensor, value: Tensor | None) -> None:
     require(value is None or isinstance(value, Tensor), "grad must be a Tensor or None", TypeError)
-    edge = self._edge = self._edge or Edge()
-    edge.grad = None if value is None else wrap(value._current())
+    edge = self._edge or Edge()
+    self._set_edge(edge, live=not self.stop_gradient)
+    set_gradient(edge, None if value is None else wrap(value._current()))
 
 
 add_method("backward", _backward)
 add_method("grad", property(_get_grad, _set_grad))
-add_method("grad_fn", property(lambda self: None if self.is_leaf else self._edge.node))
+add_method("grad_fn", property(_grad_fn))
 add_method("detach", views.detach)
 
 
 @method
 def detach_(self: Tensor) -> Tensor:
     """Take this tensor off the tape."""
+    if self._twins is not None:
+        del self._twins[id(self)]
+        self._twins = None
     self.stop_gradient = True
-    self._edge = None
+    self._set_edge(None)
     return self
 
 
@@ -145,7 +164,7 @@ def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
         if set_to_zero:
             zero_gradient(edge)
         else:
-            edge.grad = None
+            set_gradient(edge, None)
 
 
 add_method("clear_grad", clear_gradient)
@@ -153,9 +172,21 @@ add_method("clear_grad", clear_gradient)
 
 @method
 def retain_grads(self: Tensor) -> None:
-    """Keep `.grad` for a tensor that is not a leaf."""
-    if not self.stop_gradient and self._live is not None:
-        self._live.retains = True
+    """Keep the latest `.grad` of a tensor that is not a leaf, as the hooks so far leave it."""
+    if self.stop_gradient or self.is_leaf:
+        return
+    edge, tensor = _hooked_edge(self), weakref.ref(self)
+
+    def keep(grad: Tensor) -> None:
+        if (alive := tensor()) is not None and alive._edge is not None:
+            set_gradient(alive._edge, snapshot(grad))
+
+    edge.hooks = edge.hooks or {}
+    edge.hooks.setdefault(_RETAINING, keep)
+
+
+_RETAINING = -1
+"""The key of the hook that `retain_grads` adds."""
 
 
 class HookHandle:

@@ -13,11 +13,10 @@ from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.base.spec import Spec, spec_of
 from .._core.engine.basics import cast_to
-from .._core.engine.edge import Edge
 from .._core.engine.node import Node
 from .._core.engine.op import Mask
 from .._core.engine.state import in_dynamic_mode, state, tracking
-from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.tensor import Edge, Tensor, wrap
 from .._core.engine.writes import check_writable
 from .._core.graph.block import Block, with_gradient
 from ..tensor.creation.filled import zeros
@@ -109,7 +108,7 @@ def _rebuilt(like: Any, items: list[Any]) -> Any:
 def _move(tensor: Tensor, edge: Edge | None) -> None:
     """Give the tensor another place on the tape. As in Paddle, its aliases keep theirs."""
     tensor._sync()
-    tensor._edge = tensor._live = edge
+    tensor._set_edge(edge)
     if tensor._storage is not None and tensor._view is None and not tensor._detached:
         tensor._storage.edge = edge
 
@@ -157,8 +156,6 @@ class _PyLayerNode(Node):
             if output.stop_gradient:
                 self.made[edge.index] = weakref.ref(output), weakref.ref(edge)
         elif not output.is_leaf:
-            if (before := output._live) is not None and before.retains:
-                output._register_backward_hook(lambda: setattr(edge, "grad", before.grad))
             _move(output, edge)
             return output
         elif output.inplace_version != self.versions[id(output)]:

@@ -6,6 +6,7 @@ import argparse
 import atexit
 import contextlib
 import importlib
+import importlib.metadata
 import os
 import runpy
 import sys
@@ -20,11 +21,21 @@ from .._core.base.errors import is_own
 from .._core.base.place import DEVICE_VARIABLE, set_current_place
 from .._core.base.ranks import failing_at_once
 from .._core.deferred.recorder import fuse
+from ..version import full_version
 from . import compile_cache
 from .alias import install
 from .allocator import reuse_memory
 
 _PACKAGE = str(Path(__file__).parent.parent)
+
+
+class _ShowVersion(argparse.Action):
+    """Looks the version up only when it is asked for: that reads the installed packages."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        ours = importlib.metadata.version("paddle-jax")
+        print(f"paddle-jax {ours} (Paddle {full_version}, JAX {jax.__version__})")
+        parser.exit()
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -35,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Other commands, each with --help: paddle-jax scan, compare and info.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the versions")
     parser.add_argument("--device", help="cpu, gpu or tpu, with :N for a number; default: JAX's")
     parser.add_argument("--fuse", action="store_true", help="compile eager code a step at a time")
     parser.add_argument(

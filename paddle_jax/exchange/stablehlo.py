@@ -15,7 +15,7 @@ import numpy as np
 
 from .._core.base.dtype import as_dtype
 from .._core.base.errors import unsupported
-from .._core.base.faults import Checked, collect_faults, forward_faults
+from .._core.base.faults import Checked, Report, collect_faults, forward_faults
 from .._core.base.place import for_any_platform
 from .._core.base.spec import Spec, spec_of
 from .._core.engine.dispatch import apply
@@ -46,7 +46,7 @@ def _function(frozen: Frozen, reports: list[Any]) -> Callable[..., Any]:
             {
                 node.op.name
                 for node in plan.nodes
-                if node.op.traits.host or not all(each.known for each in node.op.late)
+                if node.op.traits.host or not all(each.needs_no_data for each in node.op.late)
             }
         )
         raise unsupported(
@@ -130,7 +130,7 @@ def archive(frozen: Frozen) -> tuple[dict[str, Any], dict[str, Any]]:
         order, program = _first_that_works(
             lambda order: (order, exported.serialize(vjp_order=order)), (1, 0)
         )
-    errors = [make(message) for make, message in reports]
+    errors = [each.error(each.message) for each in reports]
     manifest = {
         "version": FORMAT_VERSION,
         "inputs": {name: [each.shape, each.dtype.name] for name, each in frozen.inputs.items()},
@@ -182,7 +182,7 @@ class Archive:
         exported = jax.export.deserialize(self._program)
         names = list(self.manifest["state"])
         reports = tuple(
-            (_EXCEPTIONS.get(kind, RuntimeError), message)
+            Report(_EXCEPTIONS.get(kind, RuntimeError), message)
             for kind, message in self.manifest["faults"]
         )
 

@@ -85,7 +85,7 @@ class Writer:
         self._values.update((variable, value) for variable, value in given if variable is not None)
         for node in nodes:
             if node.op.name == "assert" or all(
-                each.fixed and each.spec.size <= FOLDED_ELEMENTS for each in node.outputs
+                each.is_constant and each.spec.size <= FOLDED_ELEMENTS for each in node.outputs
             ):
                 continue
             self.expected = node.outputs

@@ -17,6 +17,7 @@ from .._core.base.spec import Spec, Symbol
 from .._core.base.upward import from_above
 from .._core.engine.state import in_dynamic_mode, tracking
 from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.views import share
 from .._core.engine.writes import set_state
 from .param_attr import ParamAttr
 
@@ -36,10 +37,9 @@ class Parameter(Tensor):
         if data is None and "shape" not in kwargs:
             data = ops.zeros([0])
         if isinstance(data, Tensor):
-            self._value, trainable = (
-                data._current(),
-                args[0] if args else kwargs.pop("requires_grad", True),
-            )
+            self._value = data._current()
+            share(data, self, data._view, detached=True)
+            trainable = args[0] if args else kwargs.pop("requires_grad", True)
         else:
             self._value = ops.zeros(
                 kwargs.pop("shape", data), args[0] if args else kwargs.pop("dtype")

@@ -12,7 +12,7 @@ import numpy as np
 from .._core.base.dtype import BY_NUMPY
 from .._core.base.errors import require, users_line
 from .._core.base.residence import on_device
-from .._core.deferred.recorder import never_donate
+from .._core.deferred.donation import never_donate
 from .._core.engine.dispatch import apply
 from .._core.engine.op import Op
 from .._core.engine.tensor import Tensor, constant

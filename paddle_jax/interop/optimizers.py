@@ -17,7 +17,7 @@ from .._core.base.errors import require, unsupported
 from .._core.base.residence import on_device
 from .._core.engine.basics import widened
 from .._core.engine.tensor import Tensor, wrap
-from .._core.engine.writes import set_state
+from .._core.engine.writes import set_state, set_states
 from ..optimizer.lr import LRScheduler, ReduceOnPlateau
 from ..optimizer.optimizer import Optimizer, Pair
 from ..optimizer.update import updated
@@ -193,10 +193,10 @@ class OptaxOptimizer(Optimizer):
             [grads[each] if each in grads else ops.zeros_like(each) for each in parameters],
             self._state,
         )
-        for parameter, value in zip(parameters, new, strict=True):
-            if parameter in grads:
-                set_state(parameter, value)
-        jax.tree.map(set_state, self._state, state)
+        moved = {old: value for old, value in zip(parameters, new, strict=True) if old in grads}
+        set_states(
+            [*moved, *jax.tree.leaves(self._state)], [*moved.values(), *jax.tree.leaves(state)]
+        )
 
     def get_lr(self) -> float:
         raise unsupported(

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from .._core.base.errors import UnknownValueError, require, users_line
-from .._core.base.faults import collect_faults
+from .._core.base.faults import collect_faults, raise_faults
 from .._core.base.spec import spec_of
 from .._core.engine.op import Op
 from .._core.engine.state import running, tracking
@@ -48,7 +48,7 @@ class _Pure(Recording):
         return super().next_key()
 
     def run(self, op: Op, values: list[Any]) -> Any:
-        if op.traits.host or not all(each.known for each in op.late):
+        if op.traits.host or not all(each.needs_no_data for each in op.late):
             raise UnknownValueError(f"{op.name} needs values")
         return super().run(op, values)
 
@@ -127,8 +127,8 @@ def run_pure(
     if checked is not None:
         if isinstance(checked.status, jax.core.Tracer):
             returned = [_poisoned(each, checked.failed()) for each in returned]
-        elif error := checked.error():
-            raise error
+        else:
+            raise_faults(checked)
     return recording.rebuild(returned)
 
 

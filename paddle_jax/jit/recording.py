@@ -10,14 +10,16 @@ from typing import Any, Self
 import numpy as np
 
 from .._core.base.errors import UnknownValueError, users_line
+from .._core.base.flags import flag
 from .._core.base.size import Size
 from .._core.base.spec import Spec, spec_of
 from .._core.engine.state import without_autocast
 from .._core.engine.tensor import Tensor, wrap
-from .._core.engine.writes import overwrite, set_state
+from .._core.engine.writes import overwrite, set_states
 from .._core.graph.block import Block
 from .._core.graph.plan import Plan
 from ..static.input import InputSpec
+from ..tensor.array import GrowingList
 from .conversion.functions import converted
 
 
@@ -27,6 +29,8 @@ def flatten(value: Any) -> tuple[list[Any], Any]:
         parts, rebuild = list(value.values()), (type(value), tuple(value))
     elif isinstance(value, list | tuple) and type(value) is not Size:
         parts, rebuild = list(value), (type(value), None)  # type: ignore[assignment]
+    elif isinstance(value, GrowingList):
+        parts, rebuild = [value.stacked()], (_unstacked, None)  # type: ignore[assignment]
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         parts, rebuild = list(vars(value).values()), (type(value), tuple(vars(value)))  # type: ignore[assignment]
     else:
@@ -36,6 +40,10 @@ def flatten(value: Any) -> tuple[list[Any], Any]:
         *rebuild,
         tuple(structure for _, structure in flat),
     )
+
+
+def _unstacked(parts: list[Tensor]) -> list[Tensor]:
+    return parts[0].unstack()
 
 
 def unflatten(structure: Any, leaves: Iterator[Any]) -> Any:
@@ -127,13 +135,21 @@ class WholeGraph:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.plan = Plan(
-            recording.nodes,
-            [*recording.outputs, *recording.overwritten.values(), *recording.written.values()],
-            differentiable=True,
-        )
+        self._plans: dict[bool, Plan] = {}
         self._captured = {variable: tensor for tensor, variable in recording.captured.items()}
         self._frozen = [(tensor, tensor.stop_gradient) for tensor in recording.captured]
+
+    def _plan(self) -> Plan:
+        """Op by op while NaNs are checked for, so that the gradient which makes one has a name."""
+        recording, stepwise = self.recording, bool(flag("FLAGS_check_nan_inf"))
+        if stepwise not in self._plans:
+            self._plans[stepwise] = Plan(
+                recording.nodes,
+                [*recording.outputs, *recording.overwritten.values(), *recording.written.values()],
+                differentiable=True,
+                stepwise=stepwise,
+            )
+        return self._plans[stepwise]
 
     def is_current(self) -> bool:
         return all(
@@ -141,16 +157,15 @@ class WholeGraph:
         ) and all(tensor.stop_gradient == frozen for tensor, frozen in self._frozen)
 
     def __call__(self, arguments: Sequence[Tensor]) -> Any:
-        recording = self.recording
+        recording, plan = self.recording, self._plan()
         tensors = self._captured | dict(zip(recording.parameters, arguments, strict=True))
         with without_autocast():
-            results = iter(self.plan.apply([tensors[each] for each in self.plan.inputs]))
+            results = iter(plan.apply([tensors[each] for each in plan.inputs]))
         outputs = [
             wrap(each._current(), each._live if live else None)
             for live, each in zip(recording.live, results, strict=False)
         ]
         for position in recording.overwritten:
             overwrite(arguments[position], next(results))
-        for tensor in recording.written:
-            set_state(tensor, next(results))
+        set_states(list(recording.written), list(results))
         return recording.rebuild(outputs)

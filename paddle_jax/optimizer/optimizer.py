@@ -17,7 +17,7 @@ from .._core.engine.convert import as_tensor
 from .._core.engine.kernel import host_kernel
 from .._core.engine.state import in_dynamic_mode, state, tracking, without_autocast
 from .._core.engine.tensor import Tensor
-from .._core.engine.writes import set_state
+from .._core.engine.writes import set_states
 from ..nn.clip import ClipGradBase
 from ..nn.functional.sparse_gradient import has_no_rows, has_sparse_gradient
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
@@ -322,7 +322,7 @@ class Optimizer(SlotStore):
             settings=tuple(settings),
             positions=tuple(positions),
         )
-        _write_back(targets, [results[position] for position in positions])
+        set_states(targets, [results[position] for position in positions])
 
     def _create_accumulators(self, block: Any, parameters: Sequence[Tensor]) -> None:
         for parameter in parameters:
@@ -409,12 +409,6 @@ class Optimizer(SlotStore):
         with building_update(loss, startup_program):
             pairs = self.backward(loss, startup_program, parameters, no_grad_set)
             return self.apply_gradients(pairs), pairs
-
-
-def _write_back(targets: Sequence[Tensor], values: Sequence[Tensor]) -> None:
-    """Give parameters and slots the results of one update."""
-    for target, value in zip(targets, values, strict=True):
-        set_state(target, value)
 
 
 def with_gradients(parameters: Iterable[Tensor]) -> list[Pair]:

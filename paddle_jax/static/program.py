@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -205,8 +206,8 @@ class Program(Graph):
 def _for_test(node: GraphNode) -> GraphNode:
     if node.op.traits.for_test is None:
         return node
-    twin = GraphNode(node.op.traits.for_test.bind(node.op.attrs), node.inputs, node.outputs)
-    twin.live = node.live
+    twin = copy.copy(node)
+    twin.op = node.op.traits.for_test.bind(node.op.attrs)
     return twin
 
 

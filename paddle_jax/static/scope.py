@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -102,20 +103,25 @@ class Scope:
                 store(tensor, array)
 
 
-_scopes = [Scope()]
+class _Current(threading.local):
+    scope = Scope()
+    """Every thread starts with this one."""
+
+
+_current = _Current()
 
 
 @export
 def global_scope() -> Scope:
-    return _scopes[-1]
+    return _current.scope
 
 
 @export
 @contextlib.contextmanager
 def scope_guard(scope: Scope) -> Iterator[None]:
-    """Make `scope` the global one inside the block."""
-    _scopes.append(scope)
+    """Make `scope` the global one inside the block, for this thread."""
+    before, _current.scope = _current.scope, scope
     try:
         yield
     finally:
-        _scopes.pop()
+        _current.scope = before

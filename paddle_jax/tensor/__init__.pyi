@@ -953,7 +953,7 @@ def repeat_interleave(x: Tensor, repeats: IntLike, axis: int | None = None, name
     """Each slice along `axis` repeated, all equally often or each by its own count."""
 @overload
 def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
-    """A view with another shape, or a copy if strides cannot express it."""
+    """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
 @overload
 def reshape(x: Tensor, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
 @overload
@@ -1055,7 +1055,7 @@ def solve(*, A: Tensor, B: Tensor, left: bool = True, name: Name = None, out: An
 def sort(x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None, *, dim: int = -1, dims: int = -1) -> Tensor:
     """The values in order, with NaN as the largest. The sort is always stable."""
 def split(x: Tensor, num_or_sections: Any, axis: IntLike = 0, name: Name = None, *, dim: IntLike = 0, dims: IntLike = 0) -> list[Tensor]:
-    """Equal parts, or parts of the given sizes, of which one may be -1."""
+    """Copies of equal parts, or of parts of the given sizes, of which one may be -1."""
 def sqrt(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """The square root."""
 def sqrt_(x: Tensor, name: Name = None) -> Tensor:
@@ -1125,7 +1125,7 @@ def tensor_array_to_tensor(input: Sequence[Tensor], axis: int = 1, use_stack: bo
     """The tensors of an array joined, and the size of each along `axis`."""
 @overload
 def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = None, *, dim: int = 0, dims: int = 0) -> list[Tensor]:
-    """Nearly equal parts, or the parts between the given indices."""
+    """Copies of nearly equal parts, or views of the parts between the given indices."""
 @overload
 def tensor_split(x: Tensor, *, indices_or_sections: Any, axis: int = 0, name: Name = None, dim: int = 0, dims: int = 0) -> list[Tensor]: ...
 @overload
@@ -1182,7 +1182,7 @@ def trunc(input: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
 def trunc_(input: Tensor, name: Name = None) -> Tensor:
     """`trunc`, written to its first argument."""
 def unbind(input: Tensor, axis: int = 0, *, dim: int = 0, dims: int = 0) -> list[Tensor]:
-    """The slices along `axis`."""
+    """Views of the slices along `axis`."""
 @overload
 def unflatten(x: Tensor, axis: int, shape: ShapeLike, name: Name = None) -> Tensor:
     """`x` with one axis split into `shape`."""
@@ -1225,7 +1225,7 @@ def unsqueeze_(x: Tensor, *, dim: AxesLike, name: Name = None) -> Tensor: ...
 @overload
 def unsqueeze_(x: Tensor, *, dims: AxesLike, name: Name = None) -> Tensor: ...
 def unstack(x: Tensor, axis: int = 0, num: int | None = None, *, dim: int = 0, dims: int = 0) -> list[Tensor]:
-    """The slices along `axis`. In a graph, `num` gives a size that is -1."""
+    """Copies of the slices along `axis`. In a graph, `num` gives a size that is -1."""
 def vander(x: Tensor, n: int | None = None, increasing: bool = False, name: Name = None, *, N: int | None = None) -> Tensor:
     """The Vandermonde matrix: `n` powers of a vector, as columns."""
 def var(x: Tensor, axis: AxesLike = None, unbiased: bool | None = None, keepdim: bool = False, name: Name = None, *, correction: float = 1, out: Any = None, dim: AxesLike = None, dims: AxesLike = None, keepdims: bool = False) -> Tensor:

@@ -15,8 +15,8 @@ from .._core.engine.basics import moved
 from .._core.engine.convert import as_tensor, from_host
 from .._core.engine.state import in_dynamic_mode, state
 from .._core.engine.tensor import Tensor
-from .._core.engine.views import detach, share
-from .._core.engine.writes import overwrite, set_state, snapshot
+from .._core.engine.views import detach
+from .._core.engine.writes import overwrite, rebind, set_state, snapshot
 from .._core.graph.variable import Variable
 
 __all__: list[str] = []
@@ -82,16 +82,27 @@ def set_tensor(self: Tensor, other: Tensor) -> None:
 @method
 def reconstruct_from_(self: Tensor, other: Tensor) -> None:
     """Become an alias of `other`, under this tensor's own name."""
-    set_state(self, other)
-    share(other, self, other._view, detached=True)
+    rebind(self, other)
 
 
-add_method("_share_buffer_to", lambda self, other: reconstruct_from_(other, self))
-add_method("_share_underline_tensor_to", lambda self, other: reconstruct_from_(other, self))
+@method
+def _share_buffer_to(self: Tensor, other: Tensor) -> None:
+    rebind(other, self)
+
+
+def _set_data(self: Tensor, value: Tensor) -> None:
+    rebind(self, as_tensor(value))
+
+
+@method
+def _clear_data(self: Tensor) -> None:
+    set_state(self, from_host([], self.dtype))
+
+
+add_method("_share_underline_tensor_to", _share_buffer_to)
 add_method("_share_data_with", reconstruct_from_)
-add_method("data", property(detach, lambda self, value: set_state(self, as_tensor(value))))
-add_method("_clear_data", lambda self: set_state(self, from_host([], self.dtype)))
-add_method("_clear", lambda self: self._clear_data())
+add_method("data", property(detach, _set_data))
+add_method("_clear", _clear_data)
 
 
 @method

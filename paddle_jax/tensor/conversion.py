@@ -28,7 +28,7 @@ from .._core.base.dtype import (
 from .._core.base.errors import require
 from .._core.base.place import CUDAPlace, Place, as_place, current_place, set_current_place
 from .._core.base.upward import forwarding, supplied_to
-from .._core.engine.basics import cast_to, moved
+from .._core.engine.basics import cast_to, copied, moved
 from .._core.engine.tensor import Tensor
 
 __all__: list[str] = []
@@ -120,7 +120,11 @@ def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
     """The tensor on a device, in a dtype, or like another; itself if nothing changes."""
     target = parse_target(args, kwargs)
     result = moved(cast_to(self, target.dtype or self.dtype), target.place)
-    return self.clone() if target.copy and result is self else result
+    # Paddle takes a dtype given by name for another than the tensor's.
+    by_name = any(
+        isinstance(each, str) and _names_dtype(each) for each in (*args, *kwargs.values())
+    )
+    return copied(self) if (target.copy or by_name) and result is self else result
 
 
 @method

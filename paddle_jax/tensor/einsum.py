@@ -33,4 +33,10 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
         AssertionError,
     )
     check_factors("einsum", *tensors)
+    if (
+        equation == f"{terms[0]}->{terms[0]}"
+        and terms[0].isalpha()
+        and len(set(terms[0])) == len(terms[0]) == tensors[0].ndim
+    ):
+        return tensors[0].transpose(list(range(tensors[0].ndim)))  # Paddle gives a view here.
     return _einsum(*tensors, equation=equation)

@@ -25,8 +25,9 @@ from .._core.deferred.recorder import deferring
 from .._core.engine.basics import cast_to
 from .._core.engine.convert import from_host
 from .._core.engine.kernel import host_kernel, kernel
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
-from .._core.engine.views import View, share, view_kernel
+from .._core.engine.views import View, share, twin, view_kernel
 from .._core.engine.writes import check_writable, overwrite
 from .creation import to_tensor
 
@@ -134,7 +135,7 @@ def _slice_entry(item: slice, size: int, starts: list[Any]) -> Entry:
     plain = all(each is None or type(each) is int for each in bounds)
     if not plain or size < 0 or bounds[2] not in (None, 1):
         return ("slice", *bounds)
-    if not bounds[0]:
+    if not bounds[0] or bounds[0] <= -size:
         return ("slice", None, bounds[1], None)
     start, stop, _ = slice(*bounds).indices(size)
     starts.append(start)
@@ -226,9 +227,24 @@ def _index_by_arrays(x: Array, *indices: Array, axes: tuple[int, ...]) -> Array:
     return pick(x, _array_index(x, indices, axes))
 
 
+def sliced(x: Tensor, index: tuple[slice, ...]) -> Tensor:
+    """The view that slices select. Unlike `x[:]`, it is a step on the tape even if it has all."""
+    entries, starts, _ = parse(x._value.shape, index)
+    return _slice(x, *starts, entries=entries)
+
+
+def _takes_all(entries: Sequence[Entry], shape: tuple[int, ...]) -> bool:
+    return NEW not in entries and all(
+        slice(*entry[1:]).indices(size) == (0, size, 1)
+        for entry, size in zip(entries, shape, strict=False)
+    )
+
+
 @method
 def __getitem__(self: Tensor, index: Any) -> Tensor:
     entries, starts, arrays = parse(self._value.shape, index)
+    if not (arrays or starts) and in_dynamic_mode() and _takes_all(entries, self._value.shape):
+        return twin(self)
     view = _slice(self, *starts, entries=entries) if entries or not arrays else self
     if not arrays:
         return view

@@ -21,11 +21,12 @@ from .._core.base.errors import UnknownValueError, require
 from .._core.base.place import Place
 from .._core.base.residence import on_device, resident
 from .._core.base.upward import forwarding, from_above
-from .._core.deferred.recorder import never_donate
+from .._core.deferred.donation import never_donate
 from .._core.engine import views
 from .._core.engine.convert import from_host
 from .._core.engine.dispatch import apply
 from .._core.engine.tensor import Tensor, wrap
+from .._core.engine.writes import rebind
 from .._core.graph.variable import Variable
 from .creation.from_data import to_tensor
 from .subscripts import may_index_array
@@ -50,7 +51,10 @@ def __init__(self: Tensor, *args: Any, **kwargs: Any) -> None:
     )
     data = given.pop("value", np.zeros(given.pop("dims", 0), np.float32))
     dtype = given.pop("dtype", float32 if isinstance(data, list | tuple) else None)
-    self._value = to_tensor(data, dtype, given.pop("place", given.pop("device", None)))._value
+    place = given.pop("place", given.pop("device", None))
+    self._value = to_tensor(data, dtype, place)._value
+    if isinstance(data, Tensor) and dtype is None and place is None:
+        rebind(self, data)
     self._name, self.persistable = given.pop("name", None), given.pop("persistable", False)
     self.stop_gradient = given.pop("stop_gradient", True)
     require(set(given) <= {"zero_copy"}, f"Tensor does not take {', '.join(given)}", TypeError)
@@ -178,7 +182,7 @@ def public_attributes(x: Tensor) -> dict[str, Any]:
 
 
 _INTERNAL = frozenset(
-    ("_value", "_edge", "_live", "_storage", "_view", "_stamp", "_detached", "_version")
+    ("_value", "_edge", "_live", "_twins", "_storage", "_view", "_stamp", "_detached", "_version")
 )
 
 

@@ -19,46 +19,6 @@ from paddle_jax._core.deferred import recorder as deferred
 from paddle_jax.nn import functional as F
 
 
-@pytest.mark.parametrize("labels", [[7], [7, 1], [1, 7], [1, 1, 7]])
-def test_a_fault_in_a_compiled_step_undoes_its_updates(labels):
-    model = nn.Sequential(nn.Conv2D(1, 3, 2), nn.Flatten(), nn.BatchNorm1D(3))
-    optimizer = paddle.optimizer.Adam(parameters=model.parameters())
-    x = paddle.to_tensor(floats(2, 1, 2, 2, dtype="float32"))
-
-    @paddle.jit.to_static
-    def steps(labels):
-        for label in labels:
-            F.cross_entropy(model(x), paddle.to_tensor([0, label])).backward()
-            optimizer.step()
-            optimizer.clear_grad()
-
-    def held():
-        return [each.numpy() for each in (model.state_dict() | optimizer.state_dict()).values()]
-
-    steps([1])
-    before = held()
-    with pytest.raises((ValueError, IndexError), match="7"):
-        steps(labels)
-    chex.assert_trees_all_equal(held(), before)
-    steps([1] * len(labels))
-    assert not np.array_equal(held()[0], before[0])
-
-
-def test_a_fault_after_the_update_undoes_it():
-    layer = nn.Linear(2, 3)
-    optimizer, before = paddle.optimizer.SGD(1.0, layer.parameters()), layer.weight.numpy()
-
-    @paddle.jit.to_static
-    def step():
-        layer(paddle.ones([1, 2])).sum().backward()
-        optimizer.step()
-        return F.embedding(paddle.to_tensor([7]), layer.weight)
-
-    with pytest.raises(ValueError, match="7"):
-        step()
-    np.testing.assert_array_equal(layer.weight, before)
-
-
 def test_a_fused_loop_is_one_executable_a_step_even_if_nothing_is_read():
     weights = []
     for mode in (contextlib.nullcontext, paddle.jit.fuse):
@@ -81,7 +41,7 @@ def test_pending_work_is_bounded(monkeypatch):
         x = first = paddle.zeros([]) + 1
         for _ in range(30):
             x = x + 1
-        assert first._value.recorder is None
+        assert first._value.recording is None
     assert x.item() == 31
 
 

@@ -129,7 +129,7 @@ def collectives():
 
 
 def two_ranks():
-    from paddle_jax._core.deferred import recorder as deferred
+    from paddle_jax._core.deferred import choice
 
     dist.init_parallel_env()
     collectives()
@@ -139,7 +139,7 @@ def two_ranks():
 
     expected, model = alone(), network()
     assert_same(train(paddle.DataParallel(model), optimizer_of(model), half), expected)
-    last_step = [op.name for op, _ in next(reversed(deferred._known))[0]]
+    last_step = [op.name for op in next(reversed(choice._known)).ops]
     assert {"linear", "all_reduce", "update_parameters"} <= set(last_step)
 
     model = network(nn.SyncBatchNorm)

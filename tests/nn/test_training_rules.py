@@ -9,7 +9,7 @@ import pytest
 from harness import compiles_nothing, floats
 
 import paddle_jax
-from paddle_jax._core.deferred import recorder
+from paddle_jax._core.deferred import recorder, recording
 
 
 @pytest.fixture
@@ -155,8 +155,10 @@ def test_gradients_that_are_not_cleared_after_clipping(alike, clip, compiled):
 
 def test_clipped_gradients_that_are_cleared_do_not_leave_the_compiled_step(monkeypatch):
     held, optimizer, step = clipped_run(paddle_jax, "ClipGradByGlobalNorm")
-    outputs, chosen = [], recorder._chosen
-    monkeypatch.setattr(recorder, "_chosen", lambda key: outputs.append(key[2]) or chosen(key))
+    outputs, chosen = [], recording.chosen
+    monkeypatch.setattr(
+        recording, "chosen", lambda key, scopes: outputs.append(key.wanted) or chosen(key, scopes)
+    )
     with recorder.fuse():
         for _ in range(2):
             step()

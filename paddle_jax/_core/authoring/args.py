@@ -47,7 +47,7 @@ def check_same_dtype(op: str, *tensors: Tensor | None) -> None:
 
 def _elements(tensor: Tensor, convert: Callable[[Any], Any]) -> tuple[Any, ...]:
     value = tensor._current()
-    if isinstance(value, Variable) and not value.fixed:
+    if isinstance(value, Variable) and not value.is_constant:
         require(tensor.size >= 0, f"a tensor of settings needs a known length, got {tensor.shape}")
         return tuple(Late(value, index, convert) for index in range(tensor.size))
     return tuple(map(convert, np.ravel(tensor._array()).tolist()))

@@ -9,10 +9,9 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import LIBRARIES
+from .errors import LIBRARIES, Site
 
 WARN_AFTER = 8
-Site = tuple[str, int]
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import linecache
 import os
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,8 @@ from .flags import flag
 from .spec import spec_of
 
 ErrorFactory = Callable[[str], Exception]
+Site = tuple[str, int]
+"""A file and a line in it."""
 
 
 def _category(name: str, kind: type[Exception]) -> ErrorFactory:
@@ -90,6 +93,8 @@ def explained(error: Exception, op: str, operands: Sequence[Any]) -> Exception:
     reason = str(error).partition("\n")[0]
     converted = invalid_argument(f"{op} cannot take ({', '.join(shown)}): {reason}")
     converted.__cause__ = error
+    for note in notes or ():
+        converted.add_note(note)
     return converted
 
 
@@ -97,8 +102,8 @@ def users_line(error: BaseException | None = None) -> str:
     """The innermost line outside paddle_jax and JAX, of an error's traceback or of the stack."""
     frames = traceback.extract_tb(error.__traceback__) if error else traceback.extract_stack()
     found = [each for each in frames if not each.filename.startswith(LIBRARIES)]
-    return (
-        f'File "{found[-1].filename}", line {found[-1].lineno}: {found[-1].line}'
-        if found
-        else "a layer of paddle_jax"
-    )
+    return quoted((found[-1].filename, found[-1].lineno or 0)) if found else "a layer of paddle_jax"
+
+
+def quoted(site: Site) -> str:
+    return f'File "{site[0]}", line {site[1]}: {linecache.getline(*site).strip()}'

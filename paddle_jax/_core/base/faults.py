@@ -9,16 +9,33 @@ import contextlib
 import dataclasses
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .errors import ErrorFactory, invalid_argument
+from .errors import ErrorFactory, Site, invalid_argument, quoted
 
-Report = tuple[ErrorFactory, str]
+
+class Report(NamedTuple):
+    """What to raise if a fault fires, and where its op stands."""
+
+    error: ErrorFactory
+    message: str
+    line: Site | None = None
+    """The user's line that put the op in a graph."""
+    step: int = 0
+    """The op's number in a recording."""
+
+    def raised(self, line: Site | None = None) -> Exception:
+        line = self.line or line
+        return self.error(f"{self.message}\n{_origin(line)}" if line else self.message)
+
+
+def _origin(line: Site) -> str:
+    return f"The op was made at {quoted(line)}"
 
 
 @jax.tree_util.register_dataclass
@@ -34,13 +51,12 @@ class Checked:
     def failed(self) -> Array:
         return self.status[:, 0].any()
 
-    def error(self) -> Exception | None:
+    def fired(self) -> Report | None:
         """The first fault that fired. This waits for the device."""
-        for (fired, witness), (make, message) in zip(
-            np.asarray(self.status).tolist(), self.reports, strict=True
-        ):
+        rows = np.asarray(self.status).tolist()
+        for (fired, witness), report in zip(rows, self.reports, strict=True):
             if fired:
-                return make(message.replace("{}", str(witness)))
+                return report._replace(message=report.message.replace("{}", str(witness)))
         return None
 
 
@@ -83,6 +99,21 @@ def collect_faults() -> Iterator[Faults]:
         _collecting.faults = before
 
 
+@contextlib.contextmanager
+def locating(scope: str, line: Site | None = None, step: int = 0) -> Iterator[None]:
+    """Around one op of a graph or a recording: tell where it is from, in HLO and in its errors."""
+    reports = _collecting.faults.reports if _collecting.faults else []
+    start = len(reports)
+    try:
+        with jax.named_scope(scope) if scope else contextlib.nullcontext():
+            yield
+    except Exception as error:
+        if line and vars(error).setdefault("_line", line) is line:  # The innermost op's counts.
+            error.add_note(_origin(line))
+        raise
+    reports[start:] = [each._replace(line=each.line or line, step=step) for each in reports[start:]]
+
+
 def fault(
     bad: Array, message: str, values: Array | None = None, error: ErrorFactory = invalid_argument
 ) -> None:
@@ -97,7 +128,7 @@ def fault(
         lowest = jnp.iinfo(integer).min
         witness = jnp.max(jnp.where(bad, values.astype(integer), lowest), initial=lowest)
     status = jnp.stack([jnp.any(bad).astype(integer), witness])[None]
-    forward_faults(Checked(None, status, ((error, message),)))
+    forward_faults(Checked(None, status, (Report(error, message),)))
 
 
 def forward_faults(result: Any) -> Any:
@@ -115,8 +146,8 @@ def forward_faults(result: Any) -> Any:
 
 def raise_faults(result: Any) -> Any:
     """The outputs of a finished computation, unless a fault fired."""
-    if type(result) is Checked and (error := result.error()):
-        raise error
+    if type(result) is Checked and (fired := result.fired()):
+        raise fired.raised()
     return outputs_of(result)
 
 

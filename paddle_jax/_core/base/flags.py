@@ -6,14 +6,25 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_flags: dict[str, Any] = {
-    "FLAGS_call_stack_level": int(os.environ.get("FLAGS_call_stack_level", "1")),  # noqa: SIM112
-    "FLAGS_amp_on_cpu": os.environ.get("FLAGS_amp_on_cpu", "").lower() in ("1", "true"),  # noqa: SIM112
+
+def _first_value(name: str, default: int) -> int:
+    text = os.environ.get(name)
+    if not text:
+        return default
+    return text.lower() in ("1", "true") if isinstance(default, bool) else int(text)
+
+
+_DEFAULTS = {
+    "FLAGS_amp_on_cpu": False,
+    "FLAGS_call_stack_level": 1,
+    "FLAGS_check_nan_inf": False,
+    "FLAGS_check_nan_inf_level": 0,
 }
+FLAGS: dict[str, Any] = {name: _first_value(name, value) for name, value in _DEFAULTS.items()}
 
 
 def flag(name: str, default: Any = None) -> Any:
-    return _flags.get(name, default)
+    return FLAGS.get(name, default)
 
 
 def set_flags(flags: Mapping[str, Any]) -> None:
@@ -22,7 +33,7 @@ def set_flags(flags: Mapping[str, Any]) -> None:
         raise TypeError(f"set_flags takes a dict, got {type(flags).__name__}")
     for name in flags:
         _check_name(name)
-    _flags.update(flags)
+    FLAGS.update(flags)
 
 
 def get_flags(flags: str | Sequence[str]) -> dict[str, Any]:

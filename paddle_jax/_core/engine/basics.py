@@ -12,8 +12,8 @@ from jax import Array
 from ..base.dtype import INEXACT, DType, float32
 from ..base.place import Place, PlaceLike, as_place
 from .kernel import host_kernel, kernel
-from .state import in_dynamic_mode
-from .tensor import Tensor
+from .state import in_dynamic_mode, state
+from .tensor import Tensor, wrap
 
 
 @kernel(name="add_grads")
@@ -35,6 +35,22 @@ def cast_kernel(x: Array, *, dtype: np.dtype[Any]) -> Array:
     if dtype.kind in "iu" and dtype.itemsize < 4 and jnp.issubdtype(x.dtype, jnp.floating):
         x = x.astype(jnp.int32)  # C++ wraps around where XLA would saturate.
     return x.astype(dtype)
+
+
+@kernel(name="assign", on_sizes="moves_first")
+def copy_kernel(x: Array) -> Array:
+    return x
+
+
+def copied(x: Tensor) -> Tensor:
+    """A copy. Arrays never change, so it runs an op only to be a step of its own on the tape."""
+    is_taped = state.grad_enabled and not x.stop_gradient
+    return copy_kernel(x) if is_taped else wrap(x._current())
+
+
+def itself(x: Tensor) -> Tensor:
+    """The result of an op that has nothing to do: `x`, except that a graph's ops give copies."""
+    return x if in_dynamic_mode() else copy_kernel(x)
 
 
 def cast_to(x: Tensor, dtype: DType) -> Tensor:

@@ -9,12 +9,11 @@ import numpy as np
 
 from ..base.dtype import INEXACT
 from ..base.spec import Symbol, spec_of
-from .edge import Edge
 from .node import OpNode
 from .op import Op
 from .pullback import SplitOp
 from .state import state
-from .tensor import Tensor, wrap
+from .tensor import Edge, Tensor, wrap
 
 
 def apply(op: Op, operands: Sequence[Any]) -> Any:
@@ -32,8 +31,8 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
                 tracked = True
             if mode is None:
                 value = operand._value
-                if isinstance(value, Symbol):
-                    value = operand._value = value.force()
+                if isinstance(value, Symbol):  # Storing the array could undo a write by a thread.
+                    value = value.force()
             else:
                 value = mode.read(operand) if mode.captures else operand._value
         elif mode is None and isinstance(operand, Symbol):
@@ -62,7 +61,7 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     else:
         result = op.run(values) if mode is None else mode.run(op, values)
     if mode is not None:
-        node.resume = mode.resume
+        node.resume, node.scope = mode.resume, state.scope
         if mode.symbolic:
             mode.nodes[-1].live = node.wanted()  # type: ignore[attr-defined]
     outputs: Any
@@ -76,6 +75,9 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     else:
         outputs = wrap(result, Edge(node) if result.dtype in INEXACT else None)
     if op.traits.saves is not None and (mode is None or not mode.symbolic):
+        for position in op.traits.scales_by:
+            if not isinstance(operands[position], Tensor):
+                return outputs
         first = outputs[0] if type(outputs) is tuple else outputs
         node.guard(operands if op.traits.saves == "inputs" else (first,))
     return outputs

@@ -16,6 +16,7 @@ from paddle_jax._core.base.dtype import DType
 from paddle_jax._core.base.dtype import DTypeLike
 from paddle_jax._core.base.place import Place
 from paddle_jax._core.base.place import PlaceLike
+from paddle_jax._core.engine.node import Node
 from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.autograd.backward_mode import HookHandle
 from paddle_jax.sparse.tensor import SparseTensor
@@ -27,7 +28,8 @@ from typing import overload
 
 class TensorMethods:
     @property
-    def T(self) -> Any: ...
+    def T(self) -> Tensor:
+        """A view with the axes in reverse order. A vector stays as it is."""
     def __abs__(self) -> Tensor: ...
     def __add__(self, y: Any) -> Tensor: ...
     def __and__(self, y: Any) -> Tensor: ...
@@ -86,8 +88,8 @@ class TensorMethods:
     def __truediv__(self, y: Any) -> Tensor: ...
     def __xor__(self, y: Any) -> Tensor: ...
     def _bump_inplace_version(self) -> None: ...
-    def _clear(self) -> Any: ...
-    def _clear_data(self) -> Any: ...
+    def _clear(self) -> None: ...
+    def _clear_data(self) -> None: ...
     def _copy_to(self, place: Place | str, blocking: _bool = True) -> Tensor: ...
     def _dtype(self) -> DType: ...
     def _grad_ivar(self) -> Tensor | None: ...
@@ -98,10 +100,10 @@ class TensorMethods:
     def _place(self) -> Place: ...
     def _register_backward_hook(self, hook: Callable[[], Any]) -> HookHandle:
         """Call `hook` once this leaf's `.grad` has been accumulated."""
-    def _share_buffer_to(self, other: Any) -> Any: ...
+    def _share_buffer_to(self, other: Tensor) -> None: ...
     def _share_data_with(self, other: Tensor) -> None:
         """Become an alias of `other`, under this tensor's own name."""
-    def _share_underline_tensor_to(self, other: Any) -> Any: ...
+    def _share_underline_tensor_to(self, other: Tensor) -> None: ...
     def _to(self, *args: Any, **kwargs: Any) -> Tensor:
         """The tensor on a device, in a dtype, or like another; itself if nothing changes."""
     def abs(self, name: Name = None, *, out: Any = None) -> Tensor:
@@ -380,7 +382,7 @@ class TensorMethods:
     def data(self) -> Tensor:
         """A tensor that shares the values of `x` and is off the tape."""
     @data.setter
-    def data(self, value: Any) -> None: ...
+    def data(self, value: Tensor) -> None: ...
     def data_ptr(self) -> _int:
         """A number that tensors share if they start at the same place in one storage."""
     def deg2rad(self, name: Name = None, *, out: Any = None) -> Tensor:
@@ -566,7 +568,8 @@ class TensorMethods:
     def get_tensor(self) -> Tensor:
         """The tensor itself, which is its own variable and storage here."""
     @property
-    def grad(self) -> Tensor | None: ...
+    def grad(self) -> Tensor | None:
+        """The gradient that `backward` has accumulated, or None."""
     @grad.setter
     def grad(self, value: Tensor | None) -> None: ...
     @property
@@ -574,7 +577,8 @@ class TensorMethods:
     @grad_.setter
     def grad_(self, value: Tensor | None) -> None: ...
     @property
-    def grad_fn(self) -> Any: ...
+    def grad_fn(self) -> Node | None:
+        """The step of the tape that made this tensor; None for a leaf."""
     def gradient(self) -> Any:
         """`.grad` as a NumPy array, or None."""
     def greater(self, y: Operand, name: Name = None, *, out: Any = None) -> Tensor:
@@ -1117,7 +1121,7 @@ class TensorMethods:
         """Set `stop_gradient` to the opposite."""
     @overload
     def reshape(self, shape: ShapeLike, name: str | None = None) -> Tensor:
-        """A view with another shape, or a copy if strides cannot express it."""
+        """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
     @overload
     def reshape(self, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
     @overload
@@ -1134,7 +1138,7 @@ class TensorMethods:
     def resize_(self, shape: Sequence[_int], fill_zero: _bool = False, name: Name = None) -> Tensor:
         """Give `x` another shape, cut short or extended. New elements are always zero."""
     def retain_grads(self) -> None:
-        """Keep `.grad` for a tensor that is not a leaf."""
+        """Keep the latest `.grad` of a tensor that is not a leaf, as the hooks so far leave it."""
     @overload
     def reverse(self, axis: AxesLike, name: Name = None) -> Tensor:
         """`x` in reverse order along the axes."""
@@ -1250,9 +1254,9 @@ class TensorMethods:
     def sparse_dim(self) -> _int:
         """The number of sparse axes."""
     def split(self, num_or_sections: Any, axis: IntLike = 0, name: Name = None, *, dim: IntLike = 0, dims: IntLike = 0) -> list[Tensor]:
-        """Equal parts, or parts of the given sizes, of which one may be -1."""
+        """Copies of equal parts, or of parts of the given sizes, of which one may be -1."""
     def split_with_sizes(self, split_sizes: Sequence[_int], dim: _int = 0) -> list[Tensor]:
-        """Parts of the given sizes."""
+        """Views of parts of the given sizes."""
     def sqrt(self, name: Name = None, *, out: Any = None) -> Tensor:
         """The square root."""
     def sqrt_(self, name: Name = None) -> Tensor:
@@ -1353,7 +1357,7 @@ class TensorMethods:
         """`tanh`, written to its first argument."""
     @overload
     def tensor_split(self, num_or_indices: Any, axis: _int = 0, name: Name = None, *, dim: _int = 0, dims: _int = 0) -> list[Tensor]:
-        """Nearly equal parts, or the parts between the given indices."""
+        """Copies of nearly equal parts, or views of the parts between the given indices."""
     @overload
     def tensor_split(self, *, indices_or_sections: Any, axis: _int = 0, name: Name = None, dim: _int = 0, dims: _int = 0) -> list[Tensor]: ...
     @overload
@@ -1420,7 +1424,7 @@ class TensorMethods:
     def uint8(self) -> Tensor:
         """The tensor in uint8."""
     def unbind(self, axis: _int = 0, *, dim: _int = 0, dims: _int = 0) -> list[Tensor]:
-        """The slices along `axis`."""
+        """Views of the slices along `axis`."""
     @overload
     def unflatten(self, axis: _int, shape: ShapeLike, name: Name = None) -> Tensor:
         """`x` with one axis split into `shape`."""
@@ -1458,7 +1462,7 @@ class TensorMethods:
     @overload
     def unsqueeze_(self, *, dims: AxesLike, name: Name = None) -> Tensor: ...
     def unstack(self, axis: _int = 0, num: _int | None = None, *, dim: _int = 0, dims: _int = 0) -> list[Tensor]:
-        """The slices along `axis`. In a graph, `num` gives a size that is -1."""
+        """Copies of the slices along `axis`. In a graph, `num` gives a size that is -1."""
     def value(self) -> Tensor:
         """The tensor itself, which is its own variable and storage here."""
     def values(self) -> Tensor: ...

@@ -9,10 +9,9 @@ from typing import Any
 
 from ..base.dtype import INEXACT
 from ..base.errors import permission_denied
-from .edge import Edge
 from .op import Mask, Op
 from .pullback import Pullback, SplitOp
-from .tensor import Tensor, wrap
+from .tensor import Edge, Tensor, wrap
 
 _clock = itertools.count()
 
@@ -23,6 +22,7 @@ class Node:
     name: str
     resume: Callable[[], AbstractContextManager[None]] | None = None
     """Enters the kind of mode that recorded it, if its gradient should be recorded too."""
+    scope: object = None
     released = False
     _guards: Sequence[tuple[list[int], int]] = ()
 

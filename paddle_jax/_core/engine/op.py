@@ -11,8 +11,10 @@ import jax.numpy as jnp
 import numpy as np
 
 from ..backends.launcher import Launcher
+from ..base import nan_check
 from ..base.errors import explained, spare_own_type_errors
 from ..base.faults import Checked, collect_faults, forward_faults, outputs_of, raise_faults
+from ..base.flags import FLAGS
 from ..base.residence import resident
 from ..base.spec import Spec, spec_of
 from .late import lates_in, settled
@@ -30,6 +32,8 @@ class Op:
     """A function from arrays to an array or a tuple of arrays. The keywords are its Traits."""
 
     kernel: Kernel | None = None
+    may_fault = False
+    """`output_specs` has seen it check its values."""
 
     def __init__(
         self, name: str, function: Callable[..., Any], attrs: Mapping[str, Any] = {}, **traits: Any
@@ -65,8 +69,16 @@ class Op:
         precision = jax.default_matmul_precision("highest")
         with collect_faults() as faults, spare_own_type_errors():
             result = (self.function if self.traits.composite else precision(self.function))(*values)
-        several = isinstance(result, tuple | list)
-        return faults.attach(tuple(map(_strong, result)) if several else _strong(result))
+            several = isinstance(result, tuple | list)
+            result = tuple(map(_strong, result)) if several else _strong(result)
+            if (check := nan_check.being_traced.value) and not self.traits.composite:
+                check.inspect(self.name, as_tuple(result))
+        return faults.attach(result)
+
+    def checking(self) -> Op:
+        """The op as it runs under `FLAGS_check_nan_inf`."""
+        is_opaque = self.traits.host and not self.traits.differentiable
+        return self if is_opaque else self.derived(_checking, nan_check.requested())
 
     def on_host(self, *values: Any) -> Any:
         if self.traits.differentiable:
@@ -94,7 +106,7 @@ class Op:
 
     def run(self, values: Sequence[Any]) -> Any:
         """The op's outputs for these arrays; a fault is raised."""
-        result = self.launch(values)
+        result = (self.checking() if FLAGS["FLAGS_check_nan_inf"] else self).launch(values)
         return raise_faults(result) if type(result) is Checked else result
 
     def output_specs(self, specs: tuple[Spec | None, ...]) -> Specs:
@@ -115,10 +127,20 @@ class Op:
         abstract = [spec and spec.abstract() for spec in specs]
         try:
             with jax.enable_x64(True), collect_faults():
-                result = outputs_of(self.launcher.compiled.eval_shape(*abstract))
+                result = self.launcher.compiled.eval_shape(*abstract)
         except (TypeError, ValueError) as error:
             raise explained(error, self.name, abstract)  # noqa: B904
+        self.may_fault |= type(result) is Checked
+        result = outputs_of(result)
         return tuple(map(spec_of, result)) if type(result) is tuple else spec_of(result)
+
+
+def _checking(op: Op, check: nan_check.NanCheck) -> Op:
+    def checked(*values: Any) -> Any:
+        with nan_check.being_traced(check):
+            return forward_faults(op.trace(*values))
+
+    return Op(op.name, checked, composite=True, host=op.traits.host, across=op.traits.across)
 
 
 def _strong(value: Any) -> Any:

@@ -9,6 +9,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from ..base import nan_check
 from ..base.faults import forward_faults, outputs_of
 from ..base.spec import Spec, spec_of
 from .op import Mask, Op, as_tuple
@@ -25,7 +26,8 @@ class Pullback(Op):
 
     def _pull(self, *values: Any) -> tuple[Any, ...]:
         count = len(self.wanted)
-        outputs, vjp, _ = _vjp(self.forward, values[:count], self.wanted)
+        with nan_check.being_traced(None):  # The forward pass has been checked.
+            outputs, vjp, _ = _vjp(self.forward, values[:count], self.wanted)
         return _pull(vjp, [spec_of(each) for each in outputs], self.seeded, values[count:])
 
     def settle(self, value_of: Callable[[Any], Any]) -> Op:

@@ -36,6 +36,10 @@ class Mode:
         """Replace the value of a Tensor, or of the Storage behind some."""
         holder._value = value
 
+    def remember(self, holder: Any, *fields: str) -> None:
+        """A Tensor, Storage or Edge is about to change its `_value`, and these fields. If an op
+        that still waits to run fails, it gets them back: the value through `_restore`."""
+
     def constant(self, value: Any) -> Any:
         """What stands for an array that the program has just made."""
         return value
@@ -52,7 +56,7 @@ class Mode:
         """What to call for a Layer's `forward`."""
         return layer.forward
 
-    def record_pullbacks(self, queue: Any, waiting: Any, retain_graph: bool) -> None:
+    def record_pullbacks(self, walk: Any) -> None:
         """Take a backward pass some way, faster than the tape's own walk would."""
 
     def end_step(self) -> None:
@@ -71,6 +75,8 @@ class Mode:
 class _State(threading.local):
     mode: Mode | None = None
     grad_enabled = True
+    scope: object = None
+    """While a mode records: the layer being called. Its `str` names ops in HLO and profiles."""
     initializer_seed = 0
     """If it is not 0, the seed of every initializer."""
     fixed_seed = 0

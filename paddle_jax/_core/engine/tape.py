@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
-import heapq
 import itertools
-import operator
-from collections.abc import Callable, Collection, Iterable, Sequence
-
-import numpy as np
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from ..base.errors import invalid_argument, precondition_not_met
 from .basics import add_gradients, cast_to, filled_like
 from .dispatch import apply
-from .edge import Edge
+from .gradients import accumulate
 from .node import Node, OpNode
 from .state import state, tracking, without_autocast
-from .tensor import Tensor, wrap
-from .writes import store
+from .tensor import Edge, Tensor, wrap
 
 
 def run_backward(
@@ -32,16 +29,15 @@ def run_backward(
     """Differentiate `roots`, weighted by `seeds` (None is ones).
 
     Without `targets`, gradients accumulate in the leaves. With them, only the part of the tape
-    that leads there is visited, no `.grad` changes, and the gradients that arrive are returned.
+    that leads there is visited, and the gradients that arrive are returned instead.
     """
-    walk = _Walk(targets, blocked, retain_graph, create_graph)
-    with tracking(create_graph), without_autocast(), contextlib.ExitStack() as modes:
+    walk = Walk(targets, blocked, retain_graph, create_graph)
+    with tracking(create_graph), without_autocast(), contextlib.ExitStack() as stack:
         for root, seed in zip(roots, seeds, strict=True):
             if not root.stop_gradient and root._live is not None:
                 walk.send(root._live, _seed(root, seed))
-        walk.run(modes)
-        for callback in walk.at_end:
-            callback()
+        stack.callback(setattr, state, "scope", state.scope)
+        walk.run(stack)
     return walk.found
 
 
@@ -55,7 +51,10 @@ def _seed(root: Tensor, seed: Tensor | None) -> Tensor:
     return cast_to(seed, root.dtype)
 
 
-class _Walk:
+class Walk:
+    """It visits stops: nodes, and the edges of leaves. Hooks can tell the order, so that is
+    Paddle's: a stop queues once all that feed it are done, and a leaf goes to the front."""
+
     def __init__(
         self,
         targets: Collection[Edge] | None,
@@ -63,59 +62,74 @@ class _Walk:
         retain_graph: bool,
         create_graph: bool,
     ) -> None:
-        self.targets = None if targets is None else set(targets)
-        self.blocked = set(blocked)
+        self.targets, self.blocked = None if targets is None else set(targets), set(blocked)
         self.retain_graph, self.create_graph = retain_graph, create_graph
         self.found: dict[Edge, Tensor] = {}
-        self.waiting: dict[Node | None, dict[Edge, Tensor]] = {None: {}}
-        self.queue: list[tuple[int, Node]] = []
-        self.useful: set[Node] = set()
-        self.at_end: dict[Callable[[], None], None] = {}
+        self.queue: collections.deque[Node | Edge] = collections.deque()
+        self.arrived: dict[Node | Edge, dict[Edge, Any]] = collections.defaultdict(dict)
+        self._feeders: dict[Node | Edge, int] = {}
+        self._useful: set[Node] = set()
+        self._at_end: dict[Callable[[], None], None] = {}
 
     def send(self, edge: Edge, grad: Tensor) -> None:
-        node = edge.node
-        arrived = self.waiting.get(node)
-        if arrived is None:
-            assert node is not None
-            arrived = self.waiting[node] = {}
-            heapq.heappush(self.queue, (-node.order, node))
-        earlier = arrived.get(edge)
-        arrived[edge] = grad if earlier is None else add_gradients(earlier, grad)
+        arrived = self.arrived[edge.node or edge]
+        arrived[edge] = add_gradients(arrived[edge], grad) if edge in arrived else grad
 
-    def run(self, modes: contextlib.ExitStack) -> None:
+    def leave(self, edges: Sequence[Edge | None]) -> None:
+        """The node with these edges is done."""
+        for edge in edges:
+            if edge is not None:
+                stop = edge.node or edge
+                self._feeders[stop] -= 1
+                if not self._feeders[stop]:
+                    (self.queue.appendleft if stop is edge else self.queue.append)(stop)
+
+    def _survey(self) -> None:
+        feeders = self._feeders = dict.fromkeys(self.arrived, 0)
+        nodes = [stop for stop in feeders if isinstance(stop, Node)]
+        for node in nodes:
+            for edge in node.edges:
+                if edge is not None:
+                    stop = edge.node or edge
+                    if edge.node is not None and stop not in feeders:
+                        nodes.append(edge.node)
+                    feeders[stop] = feeders.get(stop, 0) + 1
+        self.queue.extend(stop for stop in self.arrived if not feeders[stop])
         if self.targets is not None:
-            for node in nodes_behind(node for _, node in self.queue):
-                if node.released or any(map(self._leads_to_target, node.edges)):
-                    self.useful.add(node)
-        may_record = self.targets is None and not self.create_graph
-        while self.queue:
-            _, node = self.queue[0]
-            if node.resume is not None and state.mode is None:
-                modes.enter_context(node.resume())
-            if may_record and state.mode is not None:
-                may_record = False
-                state.mode.record_pullbacks(self.queue, self.waiting, self.retain_graph)
-                continue
-            heapq.heappop(self.queue)
-            grads = {}
-            for edge, grad in self.waiting.pop(node).items():
-                is_watched = edge.hooks or edge.retains or self.targets is not None
-                grads[edge.index] = self._arrive(edge, grad) if is_watched else grad
-            if self.targets is None or node in self.useful:
-                self._step(node, grads)
-        for edge, grad in self.waiting[None].items():
-            self._arrive(edge, grad)
+            first = min((each.node.order if each.node else -1 for each in self.targets), default=0)
+            for node in sorted(nodes, key=lambda node: node.order):
+                # A released node has forgotten its edges, so any older target may lie behind it.
+                if (node.released and node.order > first) or any(map(self._is_wanted, node.edges)):
+                    self._useful.add(node)
 
-    def _leads_to_target(self, edge: Edge | None) -> bool:
-        assert self.targets is not None
+    def _is_wanted(self, edge: Edge | None) -> bool:
         if edge is None or edge in self.blocked:
             return False
-        return edge in self.targets or edge.node in self.useful
+        return edge in (self.targets or ()) or edge.node in self._useful
+
+    def run(self, modes: contextlib.ExitStack) -> None:
+        self._survey()
+        may_hurry = self.targets is None and not self.create_graph
+        while self.queue:
+            stop = self.queue[0]
+            if isinstance(stop, Node) and stop.resume is not None and state.mode is None:
+                modes.enter_context(stop.resume())
+            if may_hurry and state.mode is not None:
+                may_hurry = False
+                state.mode.record_pullbacks(self)
+                continue
+            arrived = self.arrived.pop(self.queue.popleft(), {})
+            grads = {edge.index: self._arrive(edge, grad) for edge, grad in arrived.items()}
+            if isinstance(stop, Node):
+                edges = stop.edges
+                if grads and (self.targets is None or stop in self._useful):
+                    self._step(stop, grads)
+                self.leave(edges)
+        for callback in self._at_end:
+            callback()
 
     def _step(self, node: Node, grads: dict[int, Tensor]) -> None:
         if node.released:
-            if self.targets is not None and self.targets <= self.found.keys():
-                return
             raise precondition_not_met(
                 f"backward has already run through {node.name} and freed what it saved. Pass "
                 "retain_graph=True to the first call, or detach() tensors kept from earlier steps."
@@ -123,8 +137,9 @@ class _Walk:
         node.check_guards()
         wanted, edges = node.wanted(), node.edges
         if self.targets is not None:
-            wanted = tuple(map(operator.and_, wanted, map(self._leads_to_target, edges)))
+            wanted = tuple([w and self._is_wanted(e) for w, e in zip(wanted, edges, strict=True)])
         if True in wanted:
+            state.scope = node.scope
             if isinstance(node, OpNode):
                 results = apply(*node.pullback(grads, wanted, self.create_graph))
             else:
@@ -136,56 +151,18 @@ class _Walk:
             node.release()
 
     def _arrive(self, edge: Edge, grad: Tensor) -> Tensor:
-        """The edge's whole gradient is known: run its hooks, and keep it if that is wanted."""
-        if edge.hooks:
+        """The edge's whole gradient is known. A leaf's hooks run only if it keeps that."""
+        keeps = edge.node is None and self.targets is None
+        if edge.hooks and (keeps or edge.node is not None):
             for hook in list(edge.hooks.values()):
                 replaced = hook(grad)
                 grad = grad if replaced is None else replaced
-        if self.targets is not None:
-            if edge in self.targets:
-                self.found[edge] = wrap(grad._current(), grad._live)
-        elif edge.retains or (edge.node is None and not edge.frozen):
+        if keeps:
             accumulate(edge, grad)
             if edge.at_end is not None:
-                self.at_end[edge.at_end] = None
+                self._at_end[edge.at_end] = None
             for callback in list(edge.after.values()) if edge.after else ():
                 callback()
+        elif self.targets is not None and edge in self.targets:
+            self.found[edge] = wrap(grad._current(), grad._live)
         return grad
-
-
-def nodes_behind(last: Iterable[Node]) -> list[Node]:
-    """These nodes and all that they depend on, earliest first."""
-    stack = list(last)
-    seen = set(stack)
-    while stack:
-        for edge in stack.pop().edges:
-            if edge is not None and edge.node is not None and edge.node not in seen:
-                seen.add(edge.node)
-                stack.append(edge.node)
-    return sorted(seen, key=lambda node: node.order)
-
-
-def accumulate(edge: Edge, grad: Tensor) -> None:
-    """Add to the edge's `.grad`, which stays the same Tensor."""
-    if edge.grad is None:
-        edge.grad = wrap(_zeros(edge, grad))
-    held = edge.grad
-    if held._current() is not edge.zeros:
-        grad = add_gradients(held, grad)
-    store(held, grad._current())
-    if state.grad_enabled:
-        held._edge, held._live = grad._edge, grad._live
-
-
-def zero_gradient(edge: Edge) -> None:
-    if edge.grad is not None:
-        store(edge.grad, _zeros(edge, edge.grad))
-        edge.grad._edge = edge.grad._live = None
-
-
-def _zeros(edge: Edge, like: Tensor) -> object:
-    value, zeros = like._value, edge.zeros
-    if zeros is None or zeros.shape != value.shape or zeros.dtype != value.dtype:
-        shape = [max(size, 0) for size in value.shape]
-        edge.zeros = np.broadcast_to(np.zeros((), value.dtype), shape)
-    return edge.zeros

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,14 +14,44 @@ from ..base.errors import invalid_type
 from ..base.place import Place, place_of
 from ..base.size import ElementCount, Size
 from ..base.spec import Symbol
-from .edge import Edge
 from .methods import TensorMethods
 from .state import state
 
 if TYPE_CHECKING:
+    from weakref import WeakValueDictionary
+
+    from .node import Node
     from .views import Storage, View
 
 _serial = itertools.count()
+
+
+class Edge:
+    """Where the gradients of one tensor meet: at output `index` of `node`, or at a leaf."""
+
+    hooks: dict[int, Callable[[Tensor], Tensor | None]] | None = None
+    after: dict[int, Callable[[], Any]] | None = None
+    """Called once a leaf's gradient has been accumulated."""
+    at_end: Callable[[], None] | None = None
+    """Called once, however many leaves share it, after a backward pass that reached one."""
+    grad: Tensor | None = None
+    zeros: Any = None
+    """The value of a cleared gradient: zeros that take no memory and need not be added."""
+    lookups: Any = None
+    """For a table of embeddings: what tells whether its gradient is sparse."""
+
+    def __init__(self, node: Node | None = None, index: int = 0) -> None:
+        self.node, self.index = node, index
+
+    @property
+    def _value(self) -> Any:
+        return None if self.grad is None else self.grad._value
+
+    def _restore(self, value: Any) -> None:
+        if value is None or self.grad is None:
+            self.grad = None if value is None else wrap(value)
+        else:
+            self.grad._value = value
 
 
 class Tensor(TensorMethods):
@@ -31,6 +62,8 @@ class Tensor(TensorMethods):
     _edge: Edge | None = None
     _live: Edge | None = None
     """`_edge`, or None while `stop_gradient` is true."""
+    _twins: WeakValueDictionary[int, Tensor] | None = None
+    """By id, the tensors that are one on the tape with this one, itself included."""
     _storage: Storage | None = None
     _view: View | None = None
     """The recipe from the storage's value to this one; None if they are the same."""
@@ -66,6 +99,10 @@ class Tensor(TensorMethods):
 
     def _restore(self, value: Any) -> None:
         self._value = value
+
+    def _set_edge(self, edge: Edge | None, live: bool = True) -> None:
+        for each in (self,) if self._twins is None else self._twins.values():
+            each._edge, each._live = edge, edge if live else None
 
     def _version_cell(self) -> list[int]:
         if self._version is None:
@@ -120,9 +157,7 @@ class Tensor(TensorMethods):
             raise invalid_type(f"stop_gradient must be a bool, got {type(stop).__name__}")
         if bool(stop) == self.stop_gradient:
             return
-        edge = self._edge = self._edge or Edge()
-        edge.frozen = bool(stop) and edge.node is None
-        self._live = None if stop else edge
+        self._set_edge(self._edge or Edge(), live=not stop)
         if self._view is not None:
             self._detached = True
         elif self._storage is not None and not self._detached:

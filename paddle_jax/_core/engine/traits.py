@@ -23,6 +23,8 @@ class Traits:
     differentiable: bool = True
     saves: Literal["inputs", "output"] | None = None
     """What Paddle's backward pass reads: overwriting that is an error."""
+    scales_by: tuple[int, ...] = ()
+    """If one of these operands is a number, Paddle runs `scale` instead, which saves nothing."""
     residuals: bool = False
     """The forward pass is too costly for the pullback to repeat."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,11 +13,10 @@ import numpy as np
 from jax import Array
 
 from .dispatch import apply
-from .edge import Edge
 from .kernel import Kernel
 from .op import Op
-from .state import in_dynamic_mode, state, tracking, without_autocast
-from .tensor import Tensor, wrap
+from .state import in_dynamic_mode, running, state, tracking, without_autocast
+from .tensor import Edge, Tensor, wrap
 
 Layout = tuple[tuple[int, ...], tuple[int, ...]]
 """A shape and its strides, in elements."""
@@ -55,14 +55,18 @@ class Storage:
         self.stamp += 1
 
     def refresh(self, tensor: Tensor) -> None:
+        stamp = self.stamp  # Read first: another thread may write meanwhile.
         follows = not tensor._detached and self.edge_stamp > tensor._stamp
         fresh = wrap(self._value, self.edge if follows else None)
-        with tracking(True), without_autocast():
+        mode = state.mode if in_dynamic_mode() else None  # A graph only captures the tensor.
+        with running(mode), tracking(True), without_autocast():
             for step in view_steps(tensor._view):
                 fresh = apply(step.op, (fresh, *step.operands))
-        tensor._value, tensor._stamp = fresh._value, self.stamp
+        if mode is not None and tensor._view is not None:
+            mode.remember(tensor, "_stamp")
+        tensor._value, tensor._stamp = fresh._value, stamp
         if follows:
-            tensor._edge = tensor._live = fresh._live
+            tensor._set_edge(fresh._live)
 
     def update(self, writer: Tensor, value: Any, edge: Edge | None) -> None:
         """Take the writer's new value. With its new `edge`, the aliases' gradients follow."""
@@ -81,7 +85,7 @@ class Storage:
             self._value = new._value
         else:
             state.mode.write(self, new._value)
-        writer._stamp = self.stamp = self.stamp + 1
+        self.stamp += 1
         if follows:
             self.edge, self.edge_stamp = new._live, self.stamp
 
@@ -94,6 +98,7 @@ def share(source: Tensor, alias: Tensor, view: View | None, *, detached: bool) -
     if storage is None:
         storage = source._storage = Storage(source._value, source._live)
         source._stamp, source._detached = 0, False
+        storage._value = source._value  # Another thread may have written meanwhile.
     alias._storage, alias._view, alias._stamp = storage, view, storage.stamp
     alias._version = source._version_cell()
     alias._detached = detached or source._detached
@@ -104,6 +109,16 @@ def detach(x: Tensor) -> Tensor:
     twin = wrap(x._current())
     share(x, twin, x._view, detached=True)
     return twin
+
+
+def twin(x: Tensor) -> Tensor:
+    """Another Tensor for the same values, and for the same `stop_gradient`, `.grad` and hooks."""
+    other = wrap(x._current(), x._live)
+    if in_dynamic_mode():
+        share(x, other, x._view, detached=False)
+        twins = other._twins = x._twins = x._twins or weakref.WeakValueDictionary({id(x): x})
+        twins[id(other)], other._edge = other, x._edge
+    return other
 
 
 class ViewKernel(Kernel):

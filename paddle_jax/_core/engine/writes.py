@@ -2,28 +2,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..base.errors import invalid_argument
-from .edge import Edge
-from .state import state
-from .tensor import Tensor, wrap
+from ..base.signals import uninterrupted
+from .state import in_dynamic_mode, state
+from .tensor import Edge, Tensor, wrap
+from .views import share
 
 
 def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
     """Put a raw value in the tensor and its aliases."""
-    storage = target._storage
+    mode = state.mode
+    # Whoever runs a graph carries out its writes, and they reach the aliases then.
+    storage = target._storage if in_dynamic_mode() else None
     if storage is not None:
         target._sync()
         if value.shape == target._value.shape and value.dtype == target._value.dtype:
             storage.update(target, value, edge)
         else:
-            target._storage = target._view = None
-    mode = state.mode
+            _leave_storage(target)
     if mode is None:
         target._value = value
     else:
         mode.write(target, value)
+    if storage is not None:
+        target._stamp = storage.stamp
+
+
+def _leave_storage(target: Tensor) -> None:
+    if in_dynamic_mode():
+        if state.mode is not None:
+            state.mode.remember(target, "_storage", "_view", "_stamp", "_detached", "_version")
+        target._storage = target._view = None
+
+
+def rebind(target: Tensor, source: Tensor) -> None:
+    """The target leaves its values to its aliases, and shares those of the source instead."""
+    if target is not source:
+        value = source._current()
+        target._sync()  # Its place on the tape may be behind the old storage's.
+        _leave_storage(target)
+        store(target, value)
+        share(source, target, source._view, detached=True)
 
 
 def set_state(target: Tensor, source: Tensor) -> None:
@@ -33,6 +55,13 @@ def set_state(target: Tensor, source: Tensor) -> None:
         mode.write(target, mode.read(source))
     else:
         store(target, source._current())
+
+
+def set_states(targets: Sequence[Tensor], sources: Sequence[Tensor]) -> None:
+    """`set_state` for tensors that belong together: Ctrl-C changes all of them or none."""
+    with uninterrupted():
+        for target, source in zip(targets, sources, strict=True):
+            set_state(target, source)
 
 
 def overwrite(target: Tensor, result: Tensor) -> Tensor:
@@ -50,9 +79,9 @@ def overwrite(target: Tensor, result: Tensor) -> Tensor:
 def become(target: Tensor, view: Tensor) -> Tensor:
     """Finish an in-place change of shape, such as `reshape_`: the target is now that view."""
     check_writable(target)
-    target._storage = None
-    store(target, view._current())
-    target._storage, target._view, target._stamp = view._storage, view._view, view._stamp
+    if view is target:
+        return target
+    rebind(target, view)
     target._detached = view._detached
     if state.grad_enabled and view._live is not None and not _is_captured(target):
         _take_edge(target, view)
@@ -72,9 +101,9 @@ def _is_captured(target: Tensor) -> bool:
 
 def _take_edge(target: Tensor, result: Tensor) -> None:
     old, new = target._edge, result._live
-    if old is not None and new is not None and old.retains and new.node is not None:
-        new.retains, old.retains = True, False
-    target._edge = target._live = new
+    if old is not None and new is not None and new.node is not None and new.grad is None:
+        new.grad = old.grad
+    target._set_edge(new)
 
 
 def check_writable(target: Tensor) -> None:

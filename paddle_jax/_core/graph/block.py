@@ -15,11 +15,10 @@ from ..base.errors import unsupported
 from ..base.faults import collect_faults, forward_faults
 from ..base.spec import Spec, spec_of
 from ..engine.dispatch import apply
-from ..engine.edge import Edge
 from ..engine.kernel import kernel
 from ..engine.op import Op
 from ..engine.state import Mode, running, state
-from ..engine.tensor import Tensor, wrap
+from ..engine.tensor import Edge, Tensor, wrap
 from ..random.generator import as_key, next_key
 from .graph import Graph
 from .plan import Plan, may_carry_gradient
@@ -60,8 +59,8 @@ class Block(Graph):
                 for tensor in self.written:
                     self.written[tensor] = self.result(tensor)
         finally:
-            for tensor, edges in self._borrowed.items():
-                tensor._edge, tensor._live = edges
+            for tensor, (edge, live) in self._borrowed.items():
+                tensor._set_edge(edge, live is not None)
             self._borrowed.clear()
 
     def parameter(self, like: Spec | Variable, live: bool) -> Tensor:
@@ -82,7 +81,7 @@ class Block(Graph):
         """Treat these outside tensors as needing gradients: a later pass of a loop may."""
         for tensor in tensors:
             if tensor._live is None and tensor.dtype.is_inexact and self.borrow(tensor):
-                tensor._edge = tensor._live = Edge()
+                tensor._set_edge(Edge())
 
     def borrow(self, tensor: Tensor) -> bool:
         self._borrowed.setdefault(tensor, (tensor._edge, tensor._live))

@@ -37,7 +37,7 @@ def is_unknown(value: Any) -> bool:
     """Whether it is a tensor whose value only a run of the graph can tell."""
     if not isinstance(value, Tensor) or state.mode is None or not state.mode.symbolic:
         return False
-    return not value._current().fixed
+    return not value._current().is_constant
 
 
 def _flatten(value: Any) -> tuple[list[Any], Any]:

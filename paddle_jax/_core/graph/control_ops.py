@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from ..base.faults import Checked, Report, collect_faults, forward_faults
+from ..base.faults import Checked, Report, collect_faults, forward_faults, raise_faults
 from ..engine.op import Mask, Op
 from .block import Routine, fold_key, has_effects
 from .variable import Variable
@@ -112,8 +112,7 @@ def loop_op(
         while _truth(predicate):
             with collect_faults() as faults:
                 predicate, *carried = body(*advance(values, carried, next(count)))
-            if faults.reports and (error := faults.attach(None).error()):
-                raise error
+            raise_faults(faults.attach(None))
         return carried
 
     def traced(predicate: Any, *values: Any) -> list[Any]:

@@ -52,7 +52,7 @@ class Graph(Mode):
 
     def constant(self, value: Any) -> Variable:
         variable = self.placeholder(spec_of(value))
-        variable.constant, variable.known, variable.fixed = value, True, True
+        variable.constant, variable.needs_no_data, variable.is_constant = value, True, True
         return variable
 
     def read(self, tensor: Tensor) -> Variable:
@@ -91,12 +91,16 @@ class Graph(Mode):
         reads = node.reads()
         if op.traits.shape_only:
             # A size that merely looks constant at the probes must not be frozen.
-            known, fixed = True, all(each.node is None and -1 not in each.shape for each in reads)
+            dataless, constant = (
+                True,
+                all(each.node is None and -1 not in each.shape for each in reads),
+            )
         else:
-            known = not op.traits.host and all(each.known for each in reads)
-            fixed = known and all(each.fixed for each in reads)
+            dataless = not op.traits.host and all(each.needs_no_data for each in reads)
+            constant = dataless and all(each.is_constant for each in reads)
         for output in node.outputs:
-            output.node, output.graph, output.known, output.fixed = node, self, known, fixed
+            output.node, output.graph = node, self
+            output.needs_no_data, output.is_constant = dataless, constant
         self.members.update(node.outputs)
         self.nodes.append(node)
         return result

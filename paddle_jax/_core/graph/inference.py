@@ -70,7 +70,7 @@ def _alternatives(
     op: Op, operands: Operands, unknown: list[Dimension]
 ) -> Iterator[tuple[dict[Dimension, int], int | None]]:
     """Sizes for some unknown dimensions, and a value for fed attributes, that the op may accept."""
-    guesses = _GUESSES if any(not each.known for each in op.late) else ()
+    guesses = _GUESSES if any(not each.needs_no_data for each in op.late) else ()
     yield from (({}, guess) for guess in guesses)
     mentioned = [size for each in operands if each is not None for size in each.examples[0].shape]
     mentioned += _integers(tuple(op.attrs.values()))
@@ -113,7 +113,7 @@ def _trial(
     op: Op, operands: Operands, sizes: dict[Dimension, int], guess: int | None, probe: int
 ) -> Specs:
     def value_of(variable: Variable) -> Any:
-        if variable.known:
+        if variable.needs_no_data:
             return host_value(variable, lambda each: each.examples[probe])
         if guess == 0:  # Several axes must differ.
             return np.arange(_count(variable))

@@ -13,23 +13,24 @@ import numpy as np
 from jax import lax
 
 from ..base.dtype import INEXACT
+from ..base.faults import locating
 from ..engine.dispatch import apply
 from ..engine.kernel import OPS_PER_KERNEL
 from ..engine.op import Op, as_tuple
 from ..engine.tensor import Tensor, constant
-from .variable import GraphNode, Variable, host_value, known_nodes
+from .variable import GraphNode, Variable, dataless_nodes, host_value
 
 
 class Segment:
     """Nodes that are traced together, as one kernel."""
 
     def __init__(
-        self, nodes: list[GraphNode], needed_later: set[Variable], differentiable: bool
+        self, nodes: list[GraphNode], needed_later: set[Variable], differentiable: bool, name: str
     ) -> None:
-        self.nodes, self.differentiable = nodes, differentiable
+        self.nodes, self.differentiable, self.name = nodes, differentiable, name
         made = {output: None for node in nodes for output in node.outputs}
         late = dict.fromkeys(each for node in nodes for each in node.op.late)
-        self.settings = [each for each in late if not each.known]
+        self.settings = [each for each in late if not each.needs_no_data]
         """Variables whose values are attributes, so each new value compiles again."""
         reads = dict.fromkeys(each for node in nodes for each in _traced_reads(node))
         self.inputs = [each for each in reads if each not in made and each.constant is None]
@@ -39,7 +40,7 @@ class Segment:
     def _op(self, settings: tuple[tuple[Any, ...], ...]) -> Op:
         function = functools.partial(self._trace, settings=settings)
         return Op(
-            "graph", function, composite=True, residuals=self.differentiable, autocast="never"
+            self.name, function, composite=True, residuals=self.differentiable, autocast="never"
         )
 
     def _trace(self, *inputs: Any, settings: tuple[tuple[Any, ...], ...]) -> list[Any]:
@@ -60,7 +61,8 @@ class Segment:
             if self.differentiable:
                 for position in _stopped(node):
                     operands[position] = lax.stop_gradient(operands[position])
-            results = as_tuple(op.inline(operands))
+            with locating(node.scope, node.line):
+                results = as_tuple(op.inline(operands))
             values.update(zip(node.outputs, results, strict=True))
         return [values[each] for each in self.outputs]
 
@@ -86,8 +88,8 @@ def _traced_reads(node: GraphNode) -> list[Variable]:
     measured = [
         each
         for late in node.op.late
-        if late.known
-        for source in known_nodes(late)
+        if late.needs_no_data
+        for source in dataless_nodes(late)
         if source.op.traits.shape_only
         for each in source.reads()
     ]
@@ -103,7 +105,9 @@ class Plan:
         outputs: Sequence[Variable],
         *,
         differentiable: bool = False,
+        stepwise: bool = False,
     ) -> None:
+        """With `stepwise`, each node is a stage of its own, and has its own pullback."""
         self.outputs = list(outputs)
         self.nodes = _pruned(nodes, outputs)
         made = {output for node in self.nodes for output in node.outputs}
@@ -111,12 +115,15 @@ class Plan:
         self.inputs = [each for each in reads if each not in made and each.constant is None]
         self.stages: list[GraphNode | Segment] = []
         needed_later = set(outputs)
-        for group in reversed(_phases(self.nodes)):
+        groups = [[node] for node in self.nodes] if stepwise else _phases(self.nodes)
+        for group in reversed(groups):
             if group[0].op.traits.host:
                 self.stages += reversed(group)
                 needed_later.update(each for node in group for each in node.reads())
             else:
-                segment = Segment(group, needed_later, differentiable)
+                segment = Segment(
+                    group, needed_later, differentiable, group[0].op.name if stepwise else "graph"
+                )
                 self.stages.append(segment)
                 needed_later.update(segment.inputs, segment.settings)
         self.stages.reverse()
@@ -140,12 +147,13 @@ class Plan:
             return tuple(np.ravel(value._array() if isinstance(value, Tensor) else value).tolist())
 
         for stage in self.stages:
+            operands = [operand(each) for each in stage.inputs]
             if isinstance(stage, Segment):
-                op = stage.op(tuple(map(setting, stage.settings)))
+                results = call(stage.op(tuple(map(setting, stage.settings))), operands)
             else:
-                op = stage.op.settle(setting)
-            results = as_tuple(call(op, [operand(each) for each in stage.inputs]))
-            values.update(zip(stage.outputs, results, strict=True))
+                with locating(stage.scope, stage.line):
+                    results = call(stage.op.settle(setting), operands)
+            values.update(zip(stage.outputs, as_tuple(results), strict=True))
         return [operand(each) for each in self.outputs]
 
     def apply(self, inputs: Sequence[Tensor]) -> list[Tensor]:
@@ -176,7 +184,9 @@ def _phases(nodes: Sequence[GraphNode]) -> list[list[GraphNode]]:
             phase += phase % 2
             last_effect = phase if op.traits.effect else last_effect
         else:
-            phase = max([phase, *(ready.get(each, 0) + 1 for each in op.late if not each.known)])
+            phase = max(
+                [phase, *(ready.get(each, 0) + 1 for each in op.late if not each.needs_no_data)]
+            )
             phase += 1 - phase % 2
         phases.setdefault(phase, []).append(node)
         ready.update(dict.fromkeys(node.outputs, phase))

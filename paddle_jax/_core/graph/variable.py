@@ -8,9 +8,11 @@ from typing import Any
 import jax
 import numpy as np
 
+from ..base.compilations import running_line
 from ..base.errors import UnknownValueError
 from ..base.spec import Spec, Symbol
 from ..engine.op import Op, as_tuple
+from ..engine.state import state
 from .symbolic_sizes import run_on_sizes
 
 PROBES = (384, 8320, 1)
@@ -20,7 +22,7 @@ PROBES = (384, 8320, 1)
 class Variable(Symbol):
     """A placeholder, a constant or an output of a GraphNode."""
 
-    __slots__ = ("constant", "examples", "fixed", "graph", "known", "named", "node")
+    __slots__ = ("constant", "examples", "graph", "is_constant", "named", "needs_no_data", "node")
 
     def __init__(self, spec: Spec, examples: Sequence[Spec] | None = None) -> None:
         super().__init__(spec)
@@ -31,16 +33,16 @@ class Variable(Symbol):
         self.constant: Any = None
         self.named: Any = None
         """The Tensor around it, once that has a name to be fetched by."""
-        self.known = False
-        """It follows from constants and shapes, so the host can compute it without any data."""
-        self.fixed = False
-        """It is known, and the same on every run."""
+        self.needs_no_data = False
+        """Computed from constants and shapes alone."""
+        self.is_constant = False
+        """Also independent of any size of -1."""
 
     def note_name(self, tensor: Any) -> None:
         self.named = tensor
 
     def force(self) -> Any:
-        if not self.fixed:
+        if not self.is_constant:
             if self.graph is None:
                 raise UnknownValueError(f"this {self.spec} tensor has its value in a Scope")
             raise UnknownValueError(f"this {self.spec} tensor {self.graph.why_no_value}")
@@ -48,12 +50,13 @@ class Variable(Symbol):
 
 
 class GraphNode:
-    __slots__ = ("inputs", "live", "op", "outputs")
+    __slots__ = ("inputs", "line", "live", "op", "outputs", "scope")
 
     def __init__(
         self, op: Op, inputs: Sequence[Variable | None], outputs: Sequence[Variable]
     ) -> None:
         self.op, self.inputs, self.outputs = op, inputs, outputs
+        self.line, self.scope = running_line(), str(state.scope or "")
         self.live: tuple[bool, ...] = ()
         """The operands that gradients flow to; empty if the op was not taped."""
 
@@ -68,8 +71,8 @@ def probed(spec: Spec, size: int) -> Spec:
     return spec._replace(shape=tuple(size if each == -1 else each for each in spec.shape))
 
 
-def known_nodes(variable: Variable) -> list[GraphNode]:
-    """The nodes that compute a known variable from constants and shapes, operands first."""
+def dataless_nodes(variable: Variable) -> list[GraphNode]:
+    """The nodes that compute a variable from constants and shapes, operands first."""
     order: dict[GraphNode, None] = {}
     stack = [(variable.node, False)]
     while stack:
@@ -84,14 +87,14 @@ def known_nodes(variable: Variable) -> list[GraphNode]:
 
 
 def host_value(variable: Variable, shaped: Callable[[Variable], Any]) -> Any:
-    """The value of a known variable. `shaped(other)` is anything with the other's shape."""
+    """The value of a variable that needs no data. `shaped(other)` has the other's shape."""
     values: dict[Variable | None, Any] = {None: None}
 
     def value_of(each: Variable | None) -> Any:
         return values[each] if each is None or each.node is not None else each.constant
 
     with jax.ensure_compile_time_eval():
-        for node in known_nodes(variable):
+        for node in dataless_nodes(variable):
             op = node.op.settle(value_of)
             if op.traits.shape_only:
                 result = op.function(*map(shaped, node.reads()))

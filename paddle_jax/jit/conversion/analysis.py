@@ -27,6 +27,16 @@ def reads(*nodes: ast.AST) -> set[str]:
     }
 
 
+def resizes(nodes: Sequence[ast.AST]) -> set[str]:
+    """The names that are resized, if they are lists: by `+=`, or by a call marked `resizes`."""
+    found = set()
+    for node in (each for root in nodes for each in ast.walk(root)):
+        match node:
+            case ast.AugAssign(ast.Name(name), ast.Add()) | ast.Call(resizes=name):  # type: ignore[misc]
+                found.add(name)
+    return found
+
+
 def binds(nodes: Sequence[ast.AST]) -> set[str]:
     found = {each.target.id for each in in_scope(nodes) if isinstance(each, ast.NamedExpr)}
     for node in in_scope(nodes, SCOPES + _COMPREHENSIONS):

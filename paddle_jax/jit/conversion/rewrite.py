@@ -9,7 +9,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from .analysis import SCOPES, binds, in_scope, live_before, live_in_loop, reads
+from .analysis import SCOPES, binds, in_scope, live_before, live_in_loop, reads, resizes
 from .jumps import parsed, without_jumps
 
 RUNTIME = "_pj_runtime"
@@ -123,6 +123,9 @@ class _Expressions(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node.func:
+            case ast.Attribute(ast.Name(name), "append" | "extend" | "pop"):
+                vars(node)["resizes"] = name
         self.generic_visit(node)
         if (
             isinstance(node.func, ast.Name)
@@ -164,6 +167,9 @@ class _Blocks:
         )
         definition: Any = parsed(f"def {name}:{declarations}\n pass", at)[0]
         definition.body += body
+        if grown := resizes(body):
+            names = map(ast.Constant, sorted(grown))
+            definition.decorator_list = [_helper("growing", at, *names)]
         return definition
 
     def _call(

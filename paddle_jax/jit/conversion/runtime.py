@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import functools
 import itertools
+import sys
 import threading
 import types
 from collections import deque
@@ -15,12 +16,14 @@ from typing import Any
 from ... import nn
 from ... import tensor as ops
 from ..._core.base.errors import users_line
+from ..._core.base.spec import spec_of
 from ..._core.engine.convert import as_tensor, from_host
 from ..._core.engine.state import in_dynamic_mode
 from ..._core.engine.tensor import Tensor, wrap
 from ..._core.graph.control import UNDEFINED, Values, is_unknown, record_branch, record_loop
 from ...static.host_ops import on_each_run
 from ...static.nn.control_flow import Assert
+from ...tensor.array import GrowingList
 from .functions import converted
 from .jumps import RESULT
 
@@ -57,11 +60,54 @@ def mutated_container(target: Any) -> Any:
     return mutated(target) if isinstance(target, list | dict | set | deque) else target
 
 
+def _cells(block: Any) -> dict[str, types.CellType]:
+    return dict(zip(block.__code__.co_freevars, block.__closure__ or (), strict=True))
+
+
+def growing(*names: str) -> Callable[[Any], Any]:
+    """Marks a block with the variables whose length it may change."""
+
+    def mark(block: Any) -> Any:
+        block.grows = names
+        return block
+
+    return mark
+
+
+def _references(cell: types.CellType) -> int:
+    return sys.getrefcount(cell.cell_contents)
+
+
+_SOLE_OWNER = _references(types.CellType([]))
+
+
+def _let_lists_grow(block: Any) -> None:
+    """Replace the lists that the block grows. One that has a second name stays, and is refused."""
+    for name, cell in _cells(block).items():
+        with contextlib.suppress(ValueError):  # The variable may have no value yet.
+            if (
+                name in getattr(block, "grows", ())
+                and _is_uniform_list(cell.cell_contents)
+                and _references(cell) == _SOLE_OWNER
+            ):
+                cell.cell_contents = GrowingList(cell.cell_contents)
+
+
+def _is_uniform_list(value: Any) -> bool:
+    return (
+        type(value) is list
+        and all(isinstance(each, Tensor) for each in value)
+        and len({spec_of(each._value) for each in value}) <= 1
+    )
+
+
 class _Locals:
     """The variables that a block of converted code binds."""
 
-    def __init__(self, block: Any, carried: Names) -> None:
-        self.cells = dict(zip(block.__code__.co_freevars, block.__closure__ or (), strict=True))
+    def __init__(self, block: Any, carried: Names, *others: Any) -> None:
+        for each in (block, *others):
+            _let_lists_grow(each)
+        self.cells = _cells(block)
         if outside := [name for name in carried if name not in self.cells]:
             raise _refusal(f"Assigning {outside[0]} in a branch or a loop on a tensor")
         self.labels = {("the returned value" if name == RESULT else name): name for name in carried}
@@ -106,7 +152,7 @@ def branch(test: Any, first: Thunk, second: Thunk, carried: Names) -> None:
     if not is_unknown(test):
         (first if test else second)()
         return
-    variables = _Locals(first, carried)
+    variables = _Locals(first, carried, second)
 
     def side(block: Thunk) -> Values:
         variables.set({})
@@ -202,6 +248,8 @@ class _Counted:
 def _counted(items: Any) -> _Counted | None:
     if isinstance(items, Tensor) and items.shape[:1] == [-1]:
         return _Counted(ops.shape(items)[0], items.__getitem__)
+    if isinstance(items, GrowingList):
+        return _Counted(items.length, items.__getitem__)
     return items if isinstance(items, _Counted) else None
 
 

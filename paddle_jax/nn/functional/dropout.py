@@ -12,6 +12,7 @@ from jax import Array, lax
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, as_number, check_kind, one_of
 from ..._core.base.errors import invalid_argument, require
+from ..._core.engine.basics import copied
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import overwrite, snapshot
@@ -77,8 +78,10 @@ def dropout(
     axes = None if axis is None else as_ints(axis)
     if axes and not all(0 <= each < x.ndim for each in axes):
         raise invalid_argument(f"axis {axis} is outside [0, {x.ndim})")
-    if (not isinstance(p, Tensor) and p == 0) or (upscale and not training):
+    if not isinstance(p, Tensor) and p == 0:
         return x
+    if upscale and not training:
+        return x if inplace or axes is not None else copied(x)
     check_kind(x, "f", "dropout")
     source = snapshot(x) if inplace else x
     result = (

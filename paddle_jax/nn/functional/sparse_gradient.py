@@ -13,12 +13,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..._core.engine.edge import Edge
 from ..._core.engine.kernel import kernel
 from ..._core.engine.node import Node
 from ..._core.engine.op import Mask
 from ..._core.engine.state import in_dynamic_mode, state
-from ..._core.engine.tensor import Tensor, wrap
+from ..._core.engine.tensor import Edge, Tensor, wrap
 from ..._core.engine.writes import set_state
 
 

@@ -25,6 +25,7 @@ from . import norm as norm
 from . import pooling as pooling
 from . import rnn as rnn
 from . import rnn_cells as rnn_cells
+from . import scopes as scopes
 from . import transformer as transformer
 from . import tree as tree
 from . import vision as vision

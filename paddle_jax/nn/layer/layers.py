@@ -38,6 +38,7 @@ from ..._core.engine.writes import set_state
 from ..._core.graph.block import Block
 from ...framework.parameter import new_parameter
 from ...tensor.conversion import parse_target
+from .scopes import call_forward
 from .tree import LayerTree
 
 
@@ -131,8 +132,7 @@ class Layer(LayerTree):
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._forward_pre_hooks or self._forward_post_hooks or observers:
             return self._dygraph_call_func(*inputs, **kwargs)
-        mode = state.mode
-        return (self.forward if mode is None else mode.forward_of(self))(*inputs, **kwargs)
+        return call_forward(self, inputs, kwargs)
 
     def _dygraph_call_func(self, *inputs: Any, **kwargs: Any) -> Any:
         outputs, called = None, set()
@@ -153,8 +153,7 @@ class Layer(LayerTree):
             with contextlib.ExitStack() as stack:
                 for observer in observers:
                     stack.enter_context(observer(self))
-                forward = self.forward if state.mode is None else state.mode.forward_of(self)
-                outputs = forward(*inputs, **kwargs)
+                outputs = call_forward(self, inputs, kwargs)
             for key, hook in list(self._forward_post_hooks.items()):
                 outputs = after(key, hook)
         except Exception:

@@ -14,6 +14,7 @@ from ..._core.authoring.api import accepting, add_method, api, declared, method
 from ..._core.authoring.args import Name, Operand, ShapeLike, as_number, as_shape
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, bool_, complex128
 from ..._core.base.errors import require
+from ..._core.base.flags import flag
 from ..._core.base.place import PlaceLike
 from ..._core.base.residence import HOST_BYTES, resident
 from ..._core.base.spec import Spec
@@ -47,7 +48,8 @@ def _fill_value(value: Any) -> Any:
 
 
 def _filled(shape: tuple[Any, ...], value: Any, dtype: DType) -> Tensor:
-    if state.mode is None and not isinstance(value, Tensor) and math.prod(shape) < HOST_BYTES // 8:
+    is_plain = state.mode is None and not (isinstance(value, Tensor) or flag("FLAGS_check_nan_inf"))
+    if is_plain and math.prod(shape) < HOST_BYTES // 8:
         # NumPy needs no compilation for a new shape.
         return constant(resident(np.full(shape, host_array(value, dtype))))
     return _full(value, shape=shape, dtype=dtype)

@@ -32,7 +32,7 @@ from ..._core.base.dtype import (
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike, as_place
-from ..._core.engine.basics import cast_to, moved
+from ..._core.engine.basics import cast_to, copied, copy_kernel, moved
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode, state, tracking
@@ -121,13 +121,13 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool = False,
 ) -> Tensor:
-    """`obj` as a tensor: itself if it is one that needs no change, unless `copy` is true."""
+    """`obj` as a tensor. As in Paddle, a Tensor is copied whatever `copy` says."""
     if not isinstance(obj, Tensor):
         require(copy is not False, f"cannot make a Tensor from {type(obj).__name__} without a copy")
         return placed(to_tensor(obj, dtype), device, requires_grad)
     result = moved(cast_to(obj, as_dtype(dtype, obj.dtype)), device)
     require(copy is not False or result is obj, "another dtype or device needs a copy")
-    return placed(clone(result) if copy else result, None, requires_grad)
+    return placed(copied(result), None, requires_grad)
 
 
 @api
@@ -141,13 +141,10 @@ def from_numpy(ndarray: np.ndarray[Any, Any]) -> Tensor:
     return from_host(ndarray)
 
 
-_copy = kernel(lambda x: x, name="assign", on_sizes="moves_first")
-
-
 @api(method=True)
 def clone(x: Tensor, name: Name = None) -> Tensor:
     """A copy, through which gradients flow."""
-    return _copy(x)
+    return copy_kernel(x)
 
 
 @api
@@ -178,7 +175,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
             require(array.dtype != object, "cannot assign from an array of objects", TypeError)
             x = from_host(array, float32 if array.dtype == np.float64 else None)
     if output is None:
-        return _copy(x)
+        return copy_kernel(x)
     if (
         output.is_leaf
         and not output.stop_gradient
@@ -187,7 +184,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
     ):
         output.stop_gradient = True  # Its gradient is about to become that of `x`.
     with tracking(state.grad_enabled and (output.stop_gradient or not output.is_leaf)):
-        return overwrite(output, _copy(x))
+        return overwrite(output, copy_kernel(x))
 
 
 @api(method=True)

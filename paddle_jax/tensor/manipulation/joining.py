@@ -19,7 +19,7 @@ from ..._core.engine.basics import cast_to
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import Kernel
 from ..._core.engine.tensor import Tensor
-from ..array import stack_kernel
+from ..array import GrowingList, stack_kernel
 
 
 def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
@@ -41,6 +41,10 @@ _concat = Kernel(
 @api(method=True, out=True, also="cat concatenate")
 def concat(x: Sequence[Tensor], axis: IntLike = 0, name: Name = None) -> Tensor:
     """The tensors, joined along an axis that they have."""
+    if isinstance(x, GrowingList):
+        rows = x.stacked()
+        at = axis_index(as_int(axis), rows.ndim - 1)
+        return rows.moveaxis(0, at).flatten(at, at + 1)
     parts = tensors_of(x, "concat")
     filled = [part for part in parts if 0 not in part._value.shape] or parts
     check_same_dtype("concat", *filled)
@@ -50,6 +54,8 @@ def concat(x: Sequence[Tensor], axis: IntLike = 0, name: Name = None) -> Tensor:
 @api(method=True, out=True)
 def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
     """The tensors, joined along a new axis."""
+    if isinstance(x, GrowingList):
+        return x.stacked().moveaxis(0, axis)
     parts = tensors_of(x, "stack")
     check_same_dtype("stack", *parts)
     return stack_kernel(*parts, axis=as_int(axis))

@@ -1,4 +1,4 @@
-"""Cutting tensors into parts. In dynamic mode the parts are views."""
+"""Cutting tensors into parts, which are views or copies as they are in Paddle."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode
 from ..._core.engine.tensor import Tensor
-from ..indexing import alias_part, with_item
+from ..indexing import alias_part, sliced, with_item
 
 
 def _index(x: Tensor, by_axis: Iterable[tuple[int, Any]]) -> tuple[Any, ...]:
@@ -47,7 +47,7 @@ def _slices(
 def slice(input: Tensor, axes: Sequence[int], starts: ShapeLike, ends: ShapeLike) -> Tensor:
     """The part from `starts` to `ends` along `axes`."""
     require(isinstance(axes, list | tuple) and axes, f"axes must be a non-empty list, got {axes}")
-    return input[_slices(input, axes, starts, ends, [1] * len(axes))]
+    return sliced(input, _slices(input, axes, starts, ends, [1] * len(axes)))
 
 
 @api(method=True)
@@ -60,7 +60,7 @@ def strided_slice(
     name: Name = None,
 ) -> Tensor:
     """The part from `starts` to `ends` along `axes`, in steps of `strides`."""
-    return x[_slices(x, axes, starts, ends, strides)]
+    return sliced(x, _slices(x, axes, starts, ends, strides))
 
 
 @api(method=True)
@@ -161,7 +161,7 @@ def _aliased(x: Tensor, parts: Sequence[Tensor], axis: int, items: Iterable[Any]
 
 @api(method=True)
 def split(x: Tensor, num_or_sections: Any, axis: IntLike = 0, name: Name = None) -> list[Tensor]:
-    """Equal parts, or parts of the given sizes, of which one may be -1."""
+    """Copies of equal parts, or of parts of the given sizes, of which one may be -1."""
     require(
         isinstance(num_or_sections, int | np.integer | list | tuple),
         f"num_or_sections cannot be {type(num_or_sections).__name__}",
@@ -172,19 +172,16 @@ def split(x: Tensor, num_or_sections: Any, axis: IntLike = 0, name: Name = None)
         if isinstance(num_or_sections, list | tuple)
         else int(num_or_sections)
     )
-    axis = as_int(axis)
-    parts = _split(x, sections=sections, axis=axis)
-    if not in_dynamic_mode():
-        return list(parts)
-    ends = list(itertools.accumulate(part.shape[axis] for part in parts))
-    return _aliased(x, parts, axis, map(builtins.slice, [0, *ends], ends))
+    return list(_split(x, sections=sections, axis=as_int(axis)))
 
 
 @method
 def split_with_sizes(self: Tensor, split_sizes: Sequence[int], dim: int = 0) -> list[Tensor]:
-    """Parts of the given sizes."""
+    """Views of parts of the given sizes."""
     require(all(size >= 0 for size in split_sizes), f"a size in {split_sizes} is negative")
-    return split(self, list(split_sizes), dim)
+    ends = list(itertools.accumulate(split_sizes))
+    parts = split(self, list(split_sizes), dim)
+    return _aliased(self, parts, dim, map(builtins.slice, [0, *ends], ends))
 
 
 @api(method=True)
@@ -202,17 +199,16 @@ def chunk(x: Tensor, chunks: int, axis: IntLike = 0, name: Name = None) -> list[
     },
 )
 def tensor_split(x: Tensor, num_or_indices: Any, axis: int = 0, name: Name = None) -> list[Tensor]:
-    """Nearly equal parts, or the parts between the given indices."""
+    """Copies of nearly equal parts, or views of the parts between the given indices."""
     require(x.ndim > 0, "a 0-D tensor cannot be split")
     cuts, total = num_or_indices, x.shape[axis_index(as_int(axis), x.ndim)]
     if isinstance(cuts, int):
         require(cuts > 0, f"cannot make {cuts} parts")
-        cuts = list(
-            itertools.accumulate(total // cuts + (part < total % cuts) for part in range(cuts - 1))
-        )
+        sizes = [total // cuts + (part < total % cuts) for part in range(cuts)]
+        return split(x, sizes if total >= 0 else cuts, axis)
     require(isinstance(cuts, list | tuple), f"expected a number or indices, got {cuts!r}")
     return [
-        x[_index(x, [(as_int(axis), builtins.slice(*pair))])]
+        sliced(x, _index(x, [(as_int(axis), builtins.slice(*pair))]))
         for pair in itertools.pairwise([0, *cuts, None])
     ]
 
@@ -244,15 +240,16 @@ def _unstack(x: Array, *, axis: int, count: int) -> Sequence[Array]:
 
 @api(method=True)
 def unstack(x: Tensor, axis: int = 0, num: int | None = None) -> list[Tensor]:
-    """The slices along `axis`. In a graph, `num` gives a size that is -1."""
+    """Copies of the slices along `axis`. In a graph, `num` gives a size that is -1."""
     require(x.ndim > 0, "a 0-D tensor has no slices")
     axis = axis_index(axis, x.ndim)
     count = x.shape[axis] if num is None else num
     require(count >= 0, f"the size of axis {axis} is not known yet; give num")
-    return _aliased(x, _unstack(x, axis=axis, count=count), axis, range(count)) if count else []
+    return list(_unstack(x, axis=axis, count=count)) if count else []
 
 
 @api(method=True)
 def unbind(input: Tensor, axis: int = 0) -> list[Tensor]:
-    """The slices along `axis`."""
-    return unstack(input, axis)
+    """Views of the slices along `axis`."""
+    parts = unstack(input, axis)
+    return _aliased(input, parts, axis, range(len(parts)))

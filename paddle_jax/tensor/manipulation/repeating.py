@@ -24,6 +24,7 @@ from ..._core.authoring.args import (
 from ..._core.base.dtype import int64
 from ..._core.base.errors import require
 from ..._core.base.spec import Spec
+from ..._core.engine.basics import itself
 from ..._core.engine.kernel import host_kernel, kernel
 from ..._core.engine.tensor import Tensor
 from .shape import shape_of
@@ -48,7 +49,8 @@ def _expand(x: Array, *, shape: tuple[int, ...]) -> Array:
 @api(method=True, varargs="shape", also="broadcast_to")
 def expand(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """`x` broadcast to `shape`, in which -1 keeps a size."""
-    return _expand(x, shape=as_ints(shape))
+    sizes = as_ints(shape)
+    return _expand(x, shape=sizes) if sizes or x.ndim else itself(x)
 
 
 @api(method=True)
@@ -154,4 +156,5 @@ _rot90 = kernel(lambda x, k, axes: jnp.rot90(x, k, axes), name="rot90")
 @api(method=True, alias={"dims": "axes"})
 def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = [0, 1], name: Name = None) -> Tensor:
     """`x` turned `k` quarter turns, from the first of `axes` toward the second."""
-    return _rot90(x, k=k % 4, axes=as_ints(axes))
+    turned = _rot90(x, k=k % 4, axes=as_ints(axes))  # It checks the axes.
+    return turned if k % 4 else itself(x)

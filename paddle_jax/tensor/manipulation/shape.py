@@ -14,6 +14,7 @@ from ..._core.authoring.api import add_method, api, declared, method
 from ..._core.authoring.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
 from ..._core.base.errors import invalid_argument, require
 from ..._core.base.spec import Spec
+from ..._core.engine.basics import copied, itself
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
@@ -37,9 +38,15 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     problem = f"reshape cannot make shape {list(shape)} from {list(old)}"
     require(sizes.count(-1) <= 1, f"{problem}: only one size may be -1")
     if -1 in sizes:
-        rest = math.prod(size for size in sizes if size != -1)
-        require(rest != 0, f"{problem}: -1 beside a size of 0 is ambiguous")
-        sizes[sizes.index(-1)] = count // rest
+        known, whole = [size for size in sizes if size != -1], count
+        if 0 in known:  # As many empty axes on each side cancel out.
+            whole, pairs_off = math.prod(filter(None, old)), known.count(0) == old.count(0)
+            known = list(filter(None, known))
+            require(
+                pairs_off and whole % math.prod(known) == 0,
+                f"{problem}: -1 beside a size of 0 is ambiguous",
+            )
+        sizes[sizes.index(-1)] = whole // math.prod(known)
     require(all(size >= 0 for size in sizes) and math.prod(sizes) == count, problem)
     return sizes
 
@@ -58,8 +65,15 @@ def _reshape(x: Array, *, shape: tuple[int, ...]) -> Array:
 
 @api(method=True, inplace="view", varargs="shape")
 def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
-    """A view with another shape, or a copy if strides cannot express it."""
-    return _reshape(x, shape=as_ints(shape))
+    """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
+    sizes = as_ints(shape)
+    if sizes == x._value.shape and not isinstance(shape, Tensor):
+        return itself(x)
+    return reshaped(x, sizes)
+
+
+def reshaped(x: Tensor, sizes: tuple[Any, ...]) -> Tensor:
+    return _reshape(x if x.ndim else copied(x), shape=sizes)
 
 
 @view_kernel(
@@ -126,7 +140,7 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
 def t(input: Tensor, name: Name = None) -> Tensor:
     """The transpose of a matrix. A vector stays as it is."""
     require(input.ndim <= 2, f"t takes at most 2 axes, got shape {input.shape}; use transpose")
-    return _transpose(input, perm=tuple(range(input.ndim))[::-1])
+    return _transpose(input, perm=(1, 0)) if input.ndim == 2 else itself(input)
 
 
 @api(method=True)
@@ -136,7 +150,12 @@ def matrix_transpose(x: Tensor, name: Name = None) -> Tensor:
     return _transpose(x, perm=(*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
 
 
-add_method("T", property(lambda x: _transpose(x, perm=tuple(range(x.ndim))[::-1])))
+def _reversed_axes(self: Tensor) -> Tensor:
+    """A view with the axes in reverse order. A vector stays as it is."""
+    return itself(self) if self.ndim == 1 else _transpose(self, perm=tuple(range(self.ndim))[::-1])
+
+
+add_method("T", property(_reversed_axes))
 add_method("mT", property(matrix_transpose))
 
 
@@ -207,7 +226,7 @@ def flatten(x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: Name = No
     """`x` with the axes from `start_axis` to `stop_axis` merged."""
     start, stop = axis_index(start_axis, x.ndim), axis_index(stop_axis, x.ndim)
     require(start <= stop, f"start_axis {start_axis} comes after stop_axis {stop_axis}")
-    return _flatten(x, start=start, stop=stop)
+    return _flatten(x if x.ndim else copied(x), start=start, stop=stop)
 
 
 @api(method=True)
@@ -235,7 +254,10 @@ def unsqueeze(x: Tensor, axis: AxesLike, name: Name = None) -> Tensor:
 @api(method=True, alias={"sizes": "shape"})
 def unflatten(x: Tensor, axis: int, shape: ShapeLike, name: Name = None) -> Tensor:
     """`x` with one axis split into `shape`."""
-    return _unflatten(x, axis=axis_index(axis, x.ndim), sizes=as_ints(shape))
+    axis, sizes = axis_index(axis, x.ndim), as_ints(shape)
+    if sizes == x._value.shape[axis : axis + 1]:
+        return itself(x)
+    return _unflatten(x, axis=axis, sizes=sizes)
 
 
 def shape_of(x: Tensor) -> list[Any]:
@@ -259,7 +281,10 @@ def _at_least(rank: int, axes_for: dict[int, list[int]]) -> Callable[..., Any]:
             inputs = tuple(inputs[0])
         tensors = [as_tensor(each) for each in inputs]
         results = [
-            unsqueeze(each, axes_for[each.ndim]) if each.ndim < rank else each for each in tensors
+            unsqueeze(each if each.ndim else copied(each), axes_for[each.ndim])
+            if each.ndim < rank
+            else each
+            for each in tensors
         ]
         return results[0] if len(results) == 1 else results
 

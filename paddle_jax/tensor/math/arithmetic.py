@@ -188,7 +188,9 @@ def _atan2(x: Array, y: Array) -> Array:
 
 _add = _promoting("add", lambda x, y: x + y, in_numpy=True, on_sizes=np.add)
 _minus = _promoting("subtract", _subtract, in_numpy=np.subtract, on_sizes=np.subtract)
-_divide = _promoting("divide", lambda x, y: x / y, True, saves="inputs", in_numpy=True)
+_divide = _promoting(
+    "divide", lambda x, y: x / y, True, saves="inputs", scales_by=(1,), in_numpy=True
+)
 _divide_toward_zero = _promoting("trunc_divide", _trunc_divide)
 add_operators("add", _add)
 add_operators("sub", _minus)
@@ -201,6 +203,7 @@ multiply = binary(
     "x * y.",
     also="mul",
     operators="mul",
+    scales_by=(0, 1),
     saves="inputs",
     in_numpy=True,
     on_sizes=np.multiply,

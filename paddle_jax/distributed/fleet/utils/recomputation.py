@@ -9,13 +9,12 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from ...._core.base.errors import unsupported
-from ...._core.engine.edge import Edge
 from ...._core.engine.kernel import kernel
 from ...._core.engine.node import Node
 from ...._core.engine.op import Mask
 from ...._core.engine.state import in_dynamic_mode, state, tracking
 from ...._core.engine.tape import run_backward
-from ...._core.engine.tensor import Tensor, wrap
+from ...._core.engine.tensor import Edge, Tensor, wrap
 from ...._core.engine.writes import snapshot
 from ...._core.random.generator import default_generator
 from ....jit.recording import flatten, unflatten

@@ -1,0 +1,224 @@
+"""The ops and writes that wait to run, and what becomes of them if one op fails.
+
+A failure leaves what eager code would have: all that came before the failed op takes effect, later
+writes are undone, and later values raise the error when they are read.
+"""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..base.compilations import running_line, tallies
+from ..base.errors import Site
+from ..base.faults import Checked, outputs_of
+from ..base.signals import uninterrupted
+from ..base.spec import Spec, Symbol, spec_of
+from ..engine.op import Op
+from ..engine.state import running
+from .choice import chosen
+from .donation import donations
+from .executable import Structure
+
+_UNSHARED = {type(None), bool, int, float, complex}
+"""Equal operands of these types may be one object by chance."""
+
+
+class Pending(Symbol):
+    """An output of a recorded op."""
+
+    __slots__ = ("array", "error", "recording", "slot")
+
+    def __init__(self, spec: Spec, recording: Recording, slot: int) -> None:
+        self.spec = spec
+        self.shape, self.dtype, _ = spec
+        self.recording: Recording | None = recording
+        self.slot = slot
+        self.array: Any = None
+        self.error: BaseException | None = None
+        recording.outputs.append(weakref.ref(self))
+
+    def force(self) -> Any:
+        if (recording := self.recording) is not None:
+            tallies[running_line()].breaks += not recording.step_ended
+            recording.finish()
+        if self.error is not None:
+            raise self.error.with_traceback(None)
+        return self.array
+
+
+class _Failure(Exception):
+    def __init__(self, step: int, error: BaseException) -> None:
+        self.step, self.error = step, error
+
+
+class Recording:
+    """It grows by single assignments, so an interrupt cannot leave half of a step."""
+
+    closed = False
+    """It has run, or is running."""
+    step_ended = False
+    collective: int | None = None
+    """The step that communicates with other ranks."""
+    _error: BaseException | None = None
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # Another thread may read a pending value.
+        self.steps: list[tuple[Op, tuple[int, ...], int, object]] = []
+        """An op, the slots that it reads, the slot after its last output, and its scope."""
+        self._inputs: dict[int, tuple[Any, Spec | None]] = {}
+        """By slot. An interrupt may leave a gap."""
+        self._new_input = itertools.count(-1, -1)
+        self.outputs: list[weakref.ref[Pending]] = []
+        self._by_identity: dict[int, tuple[int, Spec | None]] = {}
+        self._lines: dict[int, Site] = {}
+        self._writes: list[tuple[weakref.ref[Any], int, Any]] = []
+        """What was written to, after how many steps, and its old value or the slot of that."""
+        self._changed_fields: list[tuple[weakref.ref[Any], int, dict[str, Any]]] = []
+        self._thread = threading.get_ident()
+
+    def record(self, op: Op, slots: Sequence[int], outputs: int, scope: object) -> int:
+        """Append a step whose operands are known to suit it. The result is its first slot."""
+        steps = self.steps
+        if op.may_fault:
+            self._lines[len(steps)] = running_line()
+        operands = tuple(slots)
+        first = steps[-1][2] if steps else 0
+        steps.append((op, operands, first + outputs, scope))
+        return first
+
+    def operand(self, value: Any) -> tuple[int, Spec | None]:
+        """The slot and Spec of a value, which becomes an input unless it is pending here."""
+        spec = None
+        if isinstance(value, Symbol):
+            if type(value) is Pending and value.recording is self:
+                return value.slot, value.spec
+            spec, value = value.spec, value.force()
+        found = self._by_identity.get(id(value))
+        if found is None:
+            spec = spec or (None if value is None else spec_of(value))
+            found = next(self._new_input), spec
+            self._inputs[found[0]] = value, spec
+            if type(value) not in _UNSHARED:
+                self._by_identity[id(value)] = found
+        return found
+
+    def remember(self, holder: Any, fields: Sequence[str]) -> None:
+        """Note the holder's value, without keeping it alive if it can be computed again."""
+        old = holder._value
+        if type(old) is Pending:
+            old = old.slot if old.recording is self else old if old.array is None else old.array
+        if fields:
+            saved = {name: getattr(holder, name) for name in fields}
+            self._changed_fields.append((weakref.ref(holder), len(self.steps), saved))
+        as_input = self._by_identity.get(id(old))
+        self._writes.append(
+            (weakref.ref(holder), len(self.steps), as_input[0] if as_input else old)
+        )
+
+    def finish(self) -> None:
+        """Compute what is still referred to. A failure is raised once, in the recording thread."""
+        with self.lock:
+            if self.steps and not self.closed:
+                with uninterrupted(), running(None):
+                    if not self.closed:  # A signal's handler may just have run it.
+                        self.closed = True
+                        self._compute()
+        if self._error is not None and self._thread == threading.get_ident():
+            error, self._error = self._error, None
+            raise error
+
+    def _compute(self) -> None:
+        live = [pending for ref in self.outputs if (pending := ref()) is not None]
+        self._take_inputs()
+        donated = donations(self._successors(), self._arrays)
+        # JAX pairs donated inputs and outputs by shape, in order. A wrong pair is a copy.
+        order = {slot: position for position, slot in donated}
+        live.sort(key=lambda pending: order.get(pending.slot, len(self._arrays)))
+        wanted = [pending.slot for pending in live]
+        try:
+            arrays = self._run(len(self.steps), wanted, donated)
+        except _Failure as failure:
+            self._error = failure.error
+            arrays = self._rewind(failure.step, wanted)
+        for pending in live:
+            pending.array = arrays.get(pending.slot)
+            pending.error = self._error if pending.array is None else None
+            pending.recording = None
+        self._arrays, self._writes, self._changed_fields = [], [], []
+
+    def _take_inputs(self) -> None:
+        """List the inputs, and leave no other reference to them."""
+        found = [
+            self._inputs.get(slot, (None, None)) for slot in range(-1, next(self._new_input), -1)
+        ]
+        self._arrays: list[Any] = [value for value, _ in found]
+        self._specs = tuple([spec for _, spec in found])
+        self._inputs, self._by_identity = {}, {}
+
+    def _successors(self) -> Iterator[tuple[int, int]]:
+        """The positions of overwritten inputs, each with the like output that replaces it."""
+        for ref, _, old in self._writes:
+            if type(old) is int and old < 0 and (holder := ref()) is not None:
+                new = holder._value
+                if type(new) is Pending and new.recording is self and new.spec == self._specs[~old]:
+                    yield ~old, new.slot
+
+    def _rewind(self, stop: int, wanted: list[int]) -> dict[int, Any]:
+        """Run again as far as step `stop`, and undo the writes that came after it."""
+        # The other ranks would not take part in a second collective.
+        stop = stop if self.collective is None else min(stop, self.collective)
+        undone = {
+            id(holder): (holder, old)
+            for ref, steps, old in reversed(self._writes)
+            if steps > stop and (holder := ref()) is not None
+        }
+        needed = {*wanted, *(old for _, old in undone.values() if type(old) is int)}
+        arrays = {~position: value for position, value in enumerate(self._arrays)}
+        end = self.steps[stop - 1][2] if stop else 0
+        if early := sorted(slot for slot in needed if 0 <= slot < end):
+            try:
+                arrays |= self._run(stop, early, ())
+            except _Failure as failure:
+                return self._rewind(failure.step, wanted)
+        for ref, steps, saved in reversed(self._changed_fields):
+            if steps > stop and (holder := ref()) is not None:
+                vars(holder).update(saved)
+        for holder, old in undone.values():
+            if type(old) is not int or old < end:  # Else the holder is younger than the failure.
+                holder._restore(arrays[old] if type(old) is int else old)
+        return arrays
+
+    def _run(
+        self, stop: int, wanted: list[int], donated: tuple[tuple[int, int], ...]
+    ) -> dict[int, Any]:
+        """The wanted slots of the steps before `stop`."""
+        ops, operands, _, scopes = zip(*self.steps[:stop], strict=True)
+        inputs = self._arrays
+        structure = Structure(ops, operands, self._specs, tuple(wanted), donated)
+        try:
+            compiled = chosen(structure, scopes)
+            if compiled is None:
+                values = structure.replay(inputs, self._run_step)
+                return {slot: values[slot] for slot in wanted}
+            result = compiled.launch([*inputs, False])
+            fired = result.fired() if type(result) is Checked else None
+        except _Failure:
+            raise
+        except BaseException as error:
+            raise _Failure(0, error) from None
+        arrays = dict(zip(wanted, outputs_of(result), strict=True))
+        if fired is None:
+            return arrays
+        for position, slot in donated:  # On a fault, these outputs are the old values.
+            inputs[position] = arrays[slot]
+        raise _Failure(fired.step, fired.raised(self._lines.get(fired.step)))
+
+    def _run_step(self, step: int, op: Op, operands: list[Any]) -> Any:
+        result = op.launch(operands)
+        if type(result) is Checked and (fired := result.fired()):
+            raise _Failure(step, fired.raised(self._lines.get(step)))
+        return outputs_of(result)

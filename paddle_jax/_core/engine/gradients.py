@@ -1,0 +1,44 @@
+"""The `.grad` that an edge keeps."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .basics import add_gradients
+from .state import state
+from .tensor import Edge, Tensor, wrap
+from .writes import store
+
+
+def accumulate(edge: Edge, grad: Tensor) -> None:
+    """Add to the edge's `.grad`, which stays the same Tensor."""
+    held = edge.grad
+    if held is None:
+        set_gradient(edge, held := wrap(_zeros(edge, grad)))
+    if held._current() is not edge.zeros:
+        grad = add_gradients(held, grad)
+        if state.mode is not None:
+            state.mode.remember(edge)  # The Tensor may be dropped before a failure is known.
+    store(held, grad._current())
+    if state.grad_enabled:
+        held._edge, held._live = grad._edge, grad._live
+
+
+def set_gradient(edge: Edge, grad: Tensor | None) -> None:
+    if state.mode is not None:
+        state.mode.remember(edge)
+    edge.grad = grad
+
+
+def zero_gradient(edge: Edge) -> None:
+    if edge.grad is not None:
+        store(edge.grad, _zeros(edge, edge.grad))
+        edge.grad._edge = edge.grad._live = None
+
+
+def _zeros(edge: Edge, like: Tensor) -> object:
+    value, zeros = like._value, edge.zeros
+    if zeros is None or zeros.shape != value.shape or zeros.dtype != value.dtype:
+        shape = [max(size, 0) for size in value.shape]
+        edge.zeros = np.broadcast_to(np.zeros((), value.dtype), shape)
+    return edge.zeros
