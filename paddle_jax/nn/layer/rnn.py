@@ -30,6 +30,37 @@ def select_rows(chosen: Tensor, new: Any, old: Any) -> Any:
     )
 
 
+def _first_states(cell: Any, inputs: Any, given: Any, time_major: bool) -> Any:
+    if given is not None:
+        return given
+    return cell.get_initial_states(inputs, batch_dim_idx=int(time_major))
+
+
+def _scanned(
+    cell: Any,
+    inputs: Tensor,
+    states: Any,
+    lengths: Tensor | None,
+    time_major: bool,
+    reverse: bool,
+    zero_padding: bool = False,
+) -> tuple[Tensor, Any]:
+    """A built-in cell along a whole sequence, as one op that never calls the cell."""
+    require(inputs.ndim == 3, f"a recurrent layer takes a 3-D tensor, got shape {inputs.shape}")
+    check_factors("rnn", inputs, cell.weight_ih)
+    outputs, *last = scan_kernel(
+        inputs,
+        lengths,
+        *cell._weights(),
+        *jax.tree.leaves(_first_states(cell, inputs, states, time_major)),
+        mode=cell._mode,
+        reverse=bool(reverse),
+        time_major=bool(time_major),
+        zero_padding=zero_padding,
+    )
+    return outputs, tuple(last) if len(last) > 1 else last[0]
+
+
 def _stepwise(
     cell: Any,
     inputs: Any,
@@ -39,6 +70,7 @@ def _stepwise(
     reverse: bool,
     kwargs: dict[str, Any],
 ) -> tuple[Any, Any]:
+    states = _first_states(cell, inputs, states, time_major)
     axis, outputs = int(not time_major), []
     leaves, structure = jax.tree.flatten(inputs)
     require(
@@ -66,31 +98,14 @@ def rnn(
     **kwargs: Any,
 ) -> tuple[Any, Any]:
     """The outputs of a cell at every step, and its last states."""
-    zero_padding = kwargs.pop("_zero_padding", False)
-    states = (
-        cell.get_initial_states(inputs, batch_dim_idx=int(time_major))
-        if initial_states is None
-        else initial_states
-    )
+    arguments = cell, inputs, initial_states, sequence_length, time_major, is_reverse
     if (
         type(cell).forward is not BuiltinCell.forward
         or cell._forward_pre_hooks
         or cell._forward_post_hooks
     ):
-        return _stepwise(cell, inputs, states, sequence_length, time_major, is_reverse, kwargs)
-    require(inputs.ndim == 3, f"a recurrent layer takes a 3-D tensor, got shape {inputs.shape}")
-    check_factors("rnn", inputs, cell.weight_ih)
-    outputs, *last = scan_kernel(
-        inputs,
-        sequence_length,
-        *cell._weights(),
-        *jax.tree.leaves(states),
-        mode=cell._mode,
-        reverse=bool(is_reverse),
-        time_major=bool(time_major),
-        zero_padding=zero_padding,
-    )
-    return outputs, tuple(last) if len(last) > 1 else last[0]
+        return _stepwise(*arguments, kwargs)
+    return _scanned(*arguments)
 
 
 def birnn(
@@ -238,6 +253,25 @@ class RNNBase(LayerList):
     def flatten_parameters(self) -> None:
         """In Paddle this packs the weights for cuDNN. XLA lays them out itself."""
 
+    def _through(
+        self, layer: Any, inputs: Tensor, firsts: list[Any], lengths: Tensor | None
+    ) -> tuple[Tensor, list[Any]]:
+        """The outputs of one layer of the stack, and its last states in each direction."""
+        both = self.num_directions == 2
+        if not self.could_use_cudnn:
+            outputs, last = layer(inputs, firsts if both else firsts[0], lengths)
+            return outputs, list(last) if both else [last]
+        # Like Paddle's fused kernel, this calls no sublayer and gives zeros past a length.
+        cells = (layer.cell_fw, layer.cell_bw) if both else (layer.cell,)
+        parts, lasts = zip(
+            *(
+                _scanned(cell, inputs, first, lengths, self.time_major, at == 1, zero_padding=True)
+                for at, (cell, first) in enumerate(zip(cells, firsts, strict=True))
+            ),
+            strict=True,
+        )
+        return ops.concat(parts, -1) if both else parts[0], list(lasts)
+
     def forward(
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
     ) -> tuple[Tensor, Any]:
@@ -256,21 +290,19 @@ class RNNBase(LayerList):
                 if len(parts) > 1
                 else parts[0].unbind()
             )
-        lasts = []  # type: ignore[var-annotated]
+        lasts: list[Any] = []
         for depth, layer in enumerate(self):
             inputs = F.dropout(inputs, self.dropout, training=self.training) if depth else inputs
-            inputs, last = layer(
-                inputs,
-                firsts[2 * depth : 2 * depth + 2] if ways == 2 else firsts[depth],
-                sequence_length,
-                _zero_padding=self.could_use_cudnn,
+            inputs, last = self._through(
+                layer, inputs, firsts[ways * depth : ways * (depth + 1)], sequence_length
             )
-            lasts += last if ways == 2 else [last]
+            lasts += last
         return inputs, jax.tree.map(lambda *each: ops.stack(each), *lasts)
 
     def extra_repr(self) -> str:
-        return f"{self.input_size}, {self.hidden_size}" + (
-            f", num_layers={self.num_layers}" if self.num_layers != 1 else ""
+        usual = {"num_layers": 1, "time_major": False, "dropout": 0}
+        return f"{self.input_size}, {self.hidden_size}" + "".join(
+            f", {key}={getattr(self, key)}" for key in usual if getattr(self, key) != usual[key]
         )
 
 
