@@ -219,7 +219,7 @@ def _gaussian_nll(x: Array, label: Array, variance: Array, *, epsilon: float) ->
         f"{list(x.shape)}",
     )
     fault(variance < 0, "a variance cannot be negative")
-    variance = jnp.maximum(lax.stop_gradient(variance), epsilon)  # Paddle gives it no gradient.
+    variance = jnp.maximum(variance, epsilon)
     return 0.5 * (jnp.log(variance) + (x - label) ** 2 / variance)
 
 
@@ -238,7 +238,8 @@ def gaussian_nll_loss(
         all(each.dtype.kind == "f" for each in (input, label, variance)),
         "gaussian_nll_loss takes floating-point tensors",
     )
-    loss = _gaussian_nll(input, label, variance, epsilon=epsilon)
+    # Paddle gives the variance no gradient.
+    loss = _gaussian_nll(input, label, variance.detach(), epsilon=epsilon)
     return reduced(loss + 0.5 * math.log(2 * math.pi) if full else loss, reduction)
 
 
