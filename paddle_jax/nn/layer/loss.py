@@ -21,7 +21,9 @@ _loss = functools.partial(function_layer, inputs=2, prefix="")
 
 BCELoss = _loss("BCELoss", F.binary_cross_entropy)
 BCEWithLogitsLoss = _loss("BCEWithLogitsLoss", F.binary_cross_entropy_with_logits)
-CTCLoss = _loss("CTCLoss", F.ctc_loss, "blank reduction zero_infinity", inputs=5)
+CTCLoss = _loss(
+    "CTCLoss", F.ctc_loss, "blank reduction zero_infinity", inputs=4, optional="norm_by_times"
+)
 CosineEmbeddingLoss = _loss("CosineEmbeddingLoss", F.cosine_embedding_loss, inputs=3)
 CrossEntropyLoss = _loss("CrossEntropyLoss", F.cross_entropy)
 GaussianNLLLoss = _loss("GaussianNLLLoss", F.gaussian_nll_loss, inputs=3)
@@ -36,7 +38,7 @@ MultiMarginLoss = _loss("MultiMarginLoss", F.multi_margin_loss)
 NLLLoss = _loss("NLLLoss", F.nll_loss, prefix="_")
 PoissonNLLLoss = _loss("PoissonNLLLoss", F.poisson_nll_loss, prefix="_")
 RNNTLoss = _loss("RNNTLoss", F.rnnt_loss, inputs=4)
-SmoothL1Loss = _loss("SmoothL1Loss", F.smooth_l1_loss)
+SmoothL1Loss = _loss("SmoothL1Loss", F.smooth_l1_loss, also="HuberLoss")
 SoftMarginLoss = _loss("SoftMarginLoss", F.soft_margin_loss)
 TripletMarginLoss = _loss("TripletMarginLoss", F.triplet_margin_loss, inputs=3)
 TripletMarginWithDistanceLoss = _loss(

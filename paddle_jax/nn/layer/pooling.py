@@ -16,7 +16,13 @@ for _rank in (1, 2, 3):
     )
     _window(f"AvgPool{_rank}D", getattr(F, f"avg_pool{_rank}d"))
     _window(f"MaxPool{_rank}D", getattr(F, f"max_pool{_rank}d"))
-    _window(f"MaxUnPool{_rank}D", getattr(F, f"max_unpool{_rank}d"), inputs=2)
+    _window(
+        f"MaxUnPool{_rank}D",
+        getattr(F, f"max_unpool{_rank}d"),
+        inputs=2,
+        optional="output_size",
+        also=f"MaxUnpool{_rank}d",
+    )
     _prefix = "" if _rank == 1 else "_"
     function_layer(
         f"AdaptiveAvgPool{_rank}D",

@@ -19,6 +19,7 @@ def function_layer(
     settings: str | None = None,
     *,
     inputs: int = 1,
+    optional: str | None = None,
     prefix: str = "_",
     renamed: Mapping[str, str] = {},
     fixed: Mapping[str, Any] = {},
@@ -31,6 +32,7 @@ def function_layer(
     Args:
         settings: the constructor's parameters in order; by default the function's own.
         inputs: how many of the function's parameters `forward` takes.
+        optional: one more that it may be given after those. None leaves it to the layer.
         prefix: what the attribute of a setting starts with.
         renamed: attribute names that differ from the setting's.
         fixed: arguments that the layer does not expose.
@@ -90,6 +92,11 @@ def function_layer(
             setattr(self, attribute, bound.arguments[key])
 
     def forward(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if optional:
+            if len(args) == inputs + 1 and optional not in kwargs:
+                args, kwargs[optional] = args[:-1], args[-1]
+            if kwargs.get(optional) is None:
+                kwargs.pop(optional, None)
         for key, attribute in passed:
             kwargs.setdefault(key, getattr(self, attribute))
         if training:
@@ -104,7 +111,8 @@ def function_layer(
 
     vars(__init__)["__signature__"] = signature
     vars(__init__).update(settings_of=function, spellings=Spellings(spellings, None, False))
-    vars(forward)["__signature__"] = inspect.Signature([first, *list(own.values())[:inputs]])
+    taken = list(own.values())[:inputs] + ([own[optional]] if optional else [])
+    vars(forward)["__signature__"] = inspect.Signature([first, *taken])
     members = {
         "__init__": legacy_reduction(__init__) if "reduction" in keys else __init__,
         "forward": forward,
