@@ -3,6 +3,9 @@
 A case is an expression over `paddle`, `nn`, `F` and named NumPy inputs. Its eager values must equal
 those of deferred and static mode, and its gradients must match in all three and agree with finite
 differences. Where real Paddle is installed, the same expression must give the same there.
+
+A case may also build a `layer`. Its trainable parameters then count as inputs, and what its state
+holds after the call counts as a result.
 """
 
 import contextlib
@@ -57,7 +60,7 @@ class Case:
     """An expression over `np`, `scipy` and the inputs, or the value itself."""
     raises: type | None = None
     grad: bool = True
-    """A floating-point output must have a gradient, if there is such an input."""
+    """False if nothing has a gradient, or if going backward is beside the point."""
     smooth: bool = True
     """False at a kink or a tie, where finite differences do not apply."""
     oracle: bool | str = True
@@ -66,6 +69,8 @@ class Case:
     any_batch: bool = False
     """The static Program is built with -1 for the first axis of the first input."""
     tol: float | None = None
+    layer: str | None = None
+    """An expression that builds the Layer that the code calls `layer`."""
 
 
 def case(code, **given):
@@ -77,40 +82,62 @@ def case(code, **given):
 def table(*cases):
     """A test of these cases: `test_family = table(case(...), ...)`."""
 
-    @pytest.mark.parametrize("each", cases, ids=[each.code for each in cases])
+    @pytest.mark.parametrize("each", cases, ids=[each.layer or each.code for each in cases])
     def test(each):
         check(each)
 
+    test.cases = cases
     return test
+
+
+@dataclasses.dataclass
+class _Run:
+    """What one way of running a case gave."""
+
+    outputs: list
+    tracked: list
+    """For each output, whether a gradient can flow from it."""
+    grads: dict
+    """By the name of an input or a parameter, for those that got one."""
+    afterwards: dict
+    """What the inputs and the layer's state hold after the call."""
 
 
 def check(case):
     oracle = importlib.import_module("paddle") if HAS_ORACLE and case.oracle else None
     if case.raises:
-        for paddle in filter(None, (paddle_jax, oracle)):
-            with pytest.raises(case.raises):
-                _eager(paddle, case, case.inputs, grad=False)
-        with pytest.raises(case.raises), ways.recorded():
-            _eager(paddle_jax, case, case.inputs, grad=False, wrap=paddle_jax.jit.to_static)
-        return
+        return _check_refusal(case, oracle)
+    values = case.inputs | _state(case, oracle)
     with ways.op_by_op():
-        outputs, grads = _eager(paddle_jax, case, case.inputs, case.grad)
-    if case.grad and _differentiable(case.inputs) and any(e.dtype.kind in "fc" for e in outputs):
-        assert grads, "no output has a gradient; if that is right, say grad=False"
+        ours = _eager(paddle_jax, case, values, case.grad)
+    assert ours.outputs, "the case gives nothing"
+    inexact = any(each.dtype.kind in "fc" for each in ours.outputs)
+    if case.grad and _differentiable(values) and inexact:
+        assert ours.grads, "no output has a gradient; if that is right, say grad=False"
+        assert case.smooth or case.oracle is True, "nothing would check the gradient"
     if case.expect is not None:
-        _compare(case, "the expected value", outputs, _expected(case), dtypes=False)
+        _compare(case, "the expected value", ours.outputs, _expected(case), dtypes=False)
     if oracle:
-        theirs = _eager(oracle, case, case.inputs, bool(grads) and case.oracle != "values")
-        _compare(case, "Paddle", outputs, theirs[0])
-        if grads and case.oracle != "values":
-            _compare(case, "Paddle's gradient", grads, theirs[1])
+        backward = case.grad and case.oracle != "values"
+        _compare_runs(case, "Paddle", ours, _eager(oracle, case, values, backward), backward)
     with ways.recorded():
-        deferred = _eager(paddle_jax, case, case.inputs, case.grad, wrap=paddle_jax.jit.to_static)
-    _compare(case, "deferred mode", outputs + grads, deferred[0] + deferred[1])
+        deferred = _eager(paddle_jax, case, values, case.grad, wrap=paddle_jax.jit.to_static)
+    _compare_runs(case, "deferred mode", ours, deferred)
     if case.static:
-        _compare(case, "static mode", outputs + grads, _static(case, outputs, bool(grads)))
-    if grads and case.smooth:
-        _check_slope(case, grads)
+        _compare_runs(case, "static mode", ours, _static(case, values, ours.outputs))
+    if ours.grads and case.smooth:
+        _check_slope(case, values, ours.grads)
+
+
+def _check_refusal(case, oracle):
+    for paddle in filter(None, (paddle_jax, oracle)):
+        with pytest.raises(case.raises):
+            _eager(paddle, case, case.inputs, grad=False)
+    with pytest.raises(case.raises), ways.recorded():
+        _eager(paddle_jax, case, case.inputs, grad=False, wrap=paddle_jax.jit.to_static)
+    if case.static:
+        with pytest.raises(case.raises):
+            _static(dataclasses.replace(case, grad=False), case.inputs, [])
 
 
 def _flat(result):
@@ -119,9 +146,53 @@ def _flat(result):
     return [] if result is None else [result]
 
 
-def _evaluate(paddle, case, tensors):
-    names = {"paddle": paddle, "nn": paddle.nn, "F": paddle.nn.functional, "np": np}
-    return _flat(eval(case.code, names | tensors))
+def _evaluate(paddle, code, names):
+    return eval(
+        code, {"paddle": paddle, "nn": paddle.nn, "F": paddle.nn.functional, "np": np} | names
+    )
+
+
+def _build(paddle, case):
+    """The name `layer` for the code, and the layer's state. It has the precision of the inputs."""
+    if not case.layer:
+        return {}, {}
+    dtypes = [case.inputs[name].dtype.name for name in _differentiable(case.inputs)]
+    paddle.set_default_dtype(dtypes[0] if dtypes else "float64")
+    try:
+        paddle.seed(0)
+        layer = _evaluate(paddle, case.layer, {})
+    finally:
+        paddle.set_default_dtype("float32")
+    return {"layer": layer}, {f"layer.{key}": each for key, each in layer.state_dict().items()}
+
+
+def _state(case, oracle):
+    """Arbitrary values for the layer's state: a fresh one's zeros and ones would hide faults."""
+    fresh = _build(paddle_jax, case)[1]
+    if oracle:
+        theirs = _build(oracle, case)[1]
+        assert list(fresh) == list(theirs), "the keys of the state differ from Paddle's"
+        for key, each in fresh.items():
+            assert each.stop_gradient == theirs[key].stop_gradient, (
+                f"Paddle differs on training {key}"
+            )
+            _compare(case, f"Paddle's first {key}", [each.numpy()], [theirs[key].numpy()])
+    first_keys = {id(each): key for key, each in reversed(fresh.items())}
+    return {
+        key: floats(
+            *each.shape, low=0.1 if each.stop_gradient else -1, high=1, dtype=_dtype(each), seed=key
+        )
+        for key, each in fresh.items()
+        if key == first_keys[id(each)]
+    }
+
+
+def _assign(state, values):
+    """Give a layer's state its values, and return the tensors that were given one."""
+    given = {key: each for key, each in state.items() if key in values}
+    for key, each in given.items():
+        each.set_value(values[key])
+    return given
 
 
 def _expected(case):
@@ -135,44 +206,45 @@ def _differentiable(inputs):
     return [name for name, value in inputs.items() if value.dtype.kind in "fc"]
 
 
+def _dtype(tensor):
+    return str(tensor.dtype).removeprefix("paddle.")
+
+
 def _weights(output, position):
     return positive(*output.shape, seed=position).astype(output.dtype)
 
 
-def _is_root(paddle, output):
+def _is_tracked(paddle, output):
     is_tensor = isinstance(output, paddle.Tensor)
-    return is_tensor and not output.stop_gradient and str(output.dtype)[7:10] in ("flo", "com")
+    return is_tensor and not output.stop_gradient and _dtype(output).startswith(("flo", "com"))
 
 
-def _eager(paddle, case, inputs, grad, wrap=lambda function: function):
-    tensors = {name: paddle.to_tensor(value) for name, value in inputs.items()}
-    leaves = [tensors[name] for name in _differentiable(inputs)] if grad else []
-    for leaf in leaves:
-        leaf.stop_gradient = False
+def _eager(paddle, case, values, grad, wrap=lambda function: function):
+    inputs = {name: paddle.to_tensor(values[name]) for name in case.inputs}
+    for name in _differentiable(case.inputs):
+        inputs[name].stop_gradient = False
+    names, state = _build(paddle, case)
+    tensors = inputs | _assign(state, values)
 
     def run():
-        outputs = _evaluate(paddle, case, tensors)
-        roots = {at: each for at, each in enumerate(outputs) if leaves and _is_root(paddle, each)}
-        seeds = [
-            paddle.to_tensor(positive(*root.shape, seed=at).astype(str(root.dtype)[7:]))
-            for at, root in roots.items()
-        ]
-        if roots:
+        outputs = _flat(_evaluate(paddle, case.code, inputs | names))
+        tracked = [_is_tracked(paddle, each) for each in outputs]
+        roots = {at: each for at, each in enumerate(outputs) if tracked[at]}
+        if grad and roots:
+            seeds = [
+                paddle.to_tensor(positive(*root.shape, seed=at).astype(_dtype(root)))
+                for at, root in roots.items()
+            ]
             paddle.autograd.backward(list(roots.values()), seeds)
-        return outputs, bool(roots)
+        return outputs, tracked
 
-    outputs, differentiated = wrap(run)()
-    arrays = [
-        each.numpy() if isinstance(each, paddle.Tensor) else np.asarray(each) for each in outputs
-    ]
-    if not differentiated:
-        return arrays, []
-    names = _differentiable(inputs)
-    grads = [tensors[name].grad for name in names]
-    return arrays, [
-        np.zeros_like(inputs[name]) if grad is None else grad.numpy()
-        for name, grad in zip(names, grads, strict=True)
-    ]
+    outputs, tracked = wrap(run)()
+    return _Run(
+        [each.numpy() if isinstance(each, paddle.Tensor) else np.asarray(each) for each in outputs],
+        tracked,
+        {name: each.grad.numpy() for name, each in tensors.items() if each.grad is not None},
+        {name: each.numpy() for name, each in tensors.items()},
+    )
 
 
 @contextlib.contextmanager
@@ -187,58 +259,83 @@ def static_mode():
         paddle_jax.disable_static()
 
 
-def _static(case, eager, grad):
+def _static(case, values, eager):
     paddle, static = paddle_jax, paddle_jax.static
     with static_mode() as (main, startup):
-        tensors = {}
+        inputs = {}
         for name, value in case.inputs.items():
-            shape = [-1, *value.shape[1:]] if case.any_batch and not tensors else value.shape
-            tensors[name] = static.data(name, shape, value.dtype)
-        names = _differentiable(case.inputs) if grad else []
-        for name in names:
-            tensors[name].stop_gradient = False
-        results = _evaluate(paddle, case, tensors)
-        if grad:
-            roots = {at: each for at, each in enumerate(results) if _is_root(paddle, each)}
+            shape = [-1, *value.shape[1:]] if case.any_batch and not inputs else value.shape
+            inputs[name] = static.data(name, shape, value.dtype)
+            inputs[name].stop_gradient = value.dtype.kind not in "fc"
+        names, state = _build(paddle, case)
+        outputs = _flat(_evaluate(paddle, case.code, inputs | names))
+        tracked = [_is_tracked(paddle, each) for each in outputs]
+        roots, grads = {at: each for at, each in enumerate(outputs) if tracked[at]}, {}
+        if case.grad and roots:
+            leaves = {
+                k: v for k, v in (inputs | state).items() if k in values and not v.stop_gradient
+            }
             seeds = [paddle.to_tensor(_weights(eager[at], at)) for at in roots]
-            grads = static.gradients(list(roots.values()), [tensors[n] for n in names], seeds)
-            results += [
-                np.zeros_like(case.inputs[name]) if each is None else each
-                for name, each in zip(names, grads, strict=True)
-            ]
+            found = static.gradients(list(roots.values()), list(leaves.values()), seeds)
+            grads = {k: v for k, v in zip(leaves, found, strict=True) if v is not None}
         executor = static.Executor()
         executor.run(startup)
-        fetches = [each for each in results if isinstance(each, paddle.Tensor)]
+        state = _assign(state, values)
+        fetches = [each for each in (*outputs, *grads.values()) if isinstance(each, paddle.Tensor)]
         with ways.as_a_graph():
-            fetched = iter(executor.run(main, case.inputs, fetches))
-    return [next(fetched) if isinstance(e, paddle.Tensor) else np.asarray(e) for e in results]
+            arrays = executor.run(main, case.inputs, fetches)
+        find = static.global_scope().find_var
+        afterwards = {key: np.array(find(each.name).get_tensor()) for key, each in state.items()}
+    for declared, array in zip(fetches, arrays, strict=True):
+        sizes = zip(declared.shape, array.shape, strict=True)
+        assert all(a in (-1, b) for a, b in sizes), "the Program declares another shape"
+        assert _dtype(declared) == array.dtype.name, "the Program declares another dtype"
+    fetched = iter(arrays)
+    outputs = [next(fetched) if isinstance(e, paddle.Tensor) else np.asarray(e) for e in outputs]
+    return _Run(outputs, tracked, dict(zip(grads, fetched, strict=True)), afterwards)
 
 
-def _check_slope(case, grads):
+def _check_slope(case, values, grads):
     """Compare with a central difference along one random direction."""
-    names = _differentiable(case.inputs)
-    double = all(np.finfo(case.inputs[name].dtype).bits == 64 for name in names)
+    frozen = [key for key, each in _build(paddle_jax, case)[1].items() if each.stop_gradient]
+    names = [name for name in _differentiable(values) if name not in frozen]
+    double = all(np.finfo(values[name].dtype).bits == 64 for name in names)
     step, tolerance = (1e-6, 1e-4) if double else (1e-3, 3e-2)
-    directions = {}
-    for seed, name in enumerate(names, 7):
-        value = case.inputs[name]
-        directions[name] = (complexes if value.dtype.kind == "c" else floats)(
-            *value.shape, seed=seed
+    directions = {
+        name: (complexes if values[name].dtype.kind == "c" else floats)(
+            *values[name].shape, seed=seed
         )
+        for seed, name in enumerate(names, 7)
+    }
 
     def loss(sign):
         moved = {
-            name: np.asarray(case.inputs[name] + sign * step * each, case.inputs[name].dtype)
+            name: np.asarray(values[name] + sign * step * each, values[name].dtype)
             for name, each in directions.items()
         }
-        outputs, _ = _eager(paddle_jax, case, case.inputs | moved, grad=False)
+        outputs = _eager(paddle_jax, case, values | moved, grad=False).outputs
         inexact = [(at, each) for at, each in enumerate(outputs) if each.dtype.kind in "fc"]
         return sum(np.vdot(_weights(each, at), each).real for at, each in inexact)
 
-    slope = sum(np.vdot(g, d).real for g, d in zip(grads, directions.values(), strict=True))
+    slope = sum(np.vdot(grad, directions[name]).real for name, grad in grads.items())
     numeric = (loss(1) - loss(-1)) / (2 * step)
     tolerance = max(tolerance, case.tol or 0)
-    np.testing.assert_allclose(slope, numeric, tolerance, tolerance, err_msg="finite differences")
+    np.testing.assert_allclose(
+        slope, numeric, tolerance, tolerance, equal_nan=False, err_msg="finite differences"
+    )
+
+
+def _compare_runs(case, other, ours, theirs, backward=True):
+    _compare(case, other, ours.outputs, theirs.outputs)
+    for at, (mine, wanted) in enumerate(zip(ours.tracked, theirs.tracked, strict=True)):
+        assert mine or not wanted, f"output {at} has a gradient only in {other}"
+        assert wanted or not (mine and backward), f"output {at} has no gradient in {other}"
+    for name, each in theirs.afterwards.items():
+        _compare(case, f"{name} afterwards in {other}", [ours.afterwards[name]], [each])
+    if backward:
+        assert ours.grads.keys() == theirs.grads.keys(), f"other inputs get a gradient in {other}"
+        for name, each in theirs.grads.items():
+            _compare(case, f"the gradient of {name} in {other}", [ours.grads[name]], [each])
 
 
 def _compare(case, other, ours, theirs, dtypes=True):

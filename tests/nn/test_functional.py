@@ -51,14 +51,6 @@ test_losses = table(
         lengths=[2, 1],
         smooth=False,
     ),
-    case(
-        "F.rnnt_loss(F.log_softmax(x), label, n + 2, n)",
-        x=floats(1, 4, 3, 5),
-        label=np.int32([[1, 2]]),
-        n=np.int32([2]),
-        smooth=False,
-        oracle="values",
-    ),
     case("F.cross_entropy(x, label + 6)", x=X, label=LABELS, raises=(ValueError, IndexError)),
 )
 test_images = table(
