@@ -17,6 +17,7 @@ from jax import Array, lax
 
 from .._core.authoring.api import method
 from .._core.authoring.args import as_int
+from .._core.authoring.view_kernels import view_kernel
 from .._core.base.dtype import int64
 from .._core.base.errors import invalid_argument, out_of_range, require
 from .._core.base.faults import fault
@@ -27,7 +28,7 @@ from .._core.engine.convert import from_host
 from .._core.engine.kernel import host_kernel, kernel
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
-from .._core.engine.views import View, share, twin, view_kernel
+from .._core.engine.views import View, share, twin
 from .._core.engine.writes import check_writable, overwrite
 from .creation import to_tensor
 
@@ -316,5 +317,5 @@ def __setitem__(self: Tensor, index: Any, value: Any) -> None:
 def alias_part(x: Tensor, part: Tensor, index: Any) -> None:
     """Make `part`, which already has the value of `x[index]`, that view."""
     entries, starts, _ = parse(x._value.shape, index)
-    view = View(x._view, _slice.bind({"entries": entries}), starts)
+    view = View(x._view, _slice.bind({"entries": entries}), starts, _slice.inverse)
     share(x, part, view, detached=x._live is not None and part._live is None)

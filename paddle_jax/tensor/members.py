@@ -13,6 +13,7 @@ import jax
 import numpy as np
 from jax import Array
 
+from .._core.authoring import view_kernels
 from .._core.authoring.api import add_method, api, method, read_only
 from .._core.authoring.args import axis_index
 from .._core.base import names
@@ -206,14 +207,14 @@ def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
 @method
 def stride(self: Tensor, dim: int | None = None, /) -> Any:
     """The strides that the tensor has in Paddle, in elements; or that of one axis."""
-    strides = list(views.layout_of(self)[1])
+    strides = list(view_kernels.layout_of(self)[1])
     return strides if dim is None else strides[axis_index(dim, self.ndim)]
 
 
 @method
 def contiguous(self: Tensor) -> Tensor:
     """The tensor itself, which stops being a view if its strides were not dense."""
-    if not views.is_contiguous(self):
+    if not view_kernels.is_contiguous(self):
         self._sync()
         self._storage = self._view = None
     return self
@@ -271,7 +272,7 @@ def element_size(self: Tensor) -> int:
 @method
 def is_contiguous(self: Tensor) -> bool:
     """Whether the elements lie in row-major order, without gaps."""
-    return views.is_contiguous(self)
+    return view_kernels.is_contiguous(self)
 
 
 @method

@@ -86,8 +86,9 @@ class Deferred(Mode):
                 recording.remember(holder, fields)
 
     def write(self, holder: Any, value: Any) -> None:
-        self.remember(holder)
-        holder._value = value
+        with self._recording.lock:
+            self.remember(holder)
+            holder._value = value
 
     def record_pullbacks(self, walk: Any) -> None:
         if FLAGS["FLAGS_check_nan_inf"]:

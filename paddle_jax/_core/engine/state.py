@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -87,33 +88,24 @@ class _State(threading.local):
 state = _State()
 
 
-@contextlib.contextmanager
-def running(mode: Mode | None) -> Iterator[None]:
-    """Send this thread's ops to `mode`; None runs them at once."""
-    before, state.mode = state.mode, mode
-    try:
-        yield
-    finally:
-        state.mode = before
+class switched:
+    """Give a field of `state` a value inside the block."""
+
+    def __init__(self, field: str, value: Any) -> None:
+        self._field, self._value = field, value
+
+    def __enter__(self) -> None:
+        self._before = getattr(state, self._field)
+        setattr(state, self._field, self._value)
+
+    def __exit__(self, *_: object) -> None:
+        setattr(state, self._field, self._before)
 
 
-@contextlib.contextmanager
-def tracking(enabled: bool) -> Iterator[None]:
-    """Turn the tape on or off."""
-    before, state.grad_enabled = state.grad_enabled, enabled
-    try:
-        yield
-    finally:
-        state.grad_enabled = before
-
-
-@contextlib.contextmanager
-def without_autocast() -> Iterator[None]:
-    before, state.autocast = state.autocast, None
-    try:
-        yield
-    finally:
-        state.autocast = before
+running = functools.partial(switched, "mode")
+"""Send this thread's ops to a Mode; None runs them at once."""
+tracking = functools.partial(switched, "grad_enabled")
+without_autocast = functools.partial(switched, "autocast", None)
 
 
 def in_dynamic_mode() -> bool:

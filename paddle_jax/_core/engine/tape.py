@@ -13,7 +13,7 @@ from .basics import add_gradients, cast_to, filled_like
 from .dispatch import apply
 from .gradients import accumulate
 from .node import Node, OpNode
-from .state import state, tracking, without_autocast
+from .state import state, switched, tracking, without_autocast
 from .tensor import Edge, Tensor, wrap
 
 
@@ -36,7 +36,7 @@ def run_backward(
         for root, seed in zip(roots, seeds, strict=True):
             if not root.stop_gradient and root._live is not None:
                 walk.send(root._live, _seed(root, seed))
-        stack.callback(setattr, state, "scope", state.scope)
+        stack.enter_context(switched("scope", None))
         walk.run(stack)
     return walk.found
 

@@ -12,13 +12,13 @@ from jax import Array
 
 from ..._core.authoring.api import add_method, api, declared, method
 from ..._core.authoring.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
+from ..._core.authoring.view_kernels import view_kernel
 from ..._core.base.errors import invalid_argument, require
 from ..._core.base.spec import Spec
 from ..._core.engine.basics import copied, itself
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
-from ..._core.engine.views import view_kernel
 from ..._core.graph.symbolic_sizes import as_sizes
 
 

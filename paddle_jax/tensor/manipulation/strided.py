@@ -19,12 +19,13 @@ from ..._core.authoring.args import (
     check_kind,
     check_same_dtype,
 )
+from ..._core.authoring.view_kernels import dense_layout, layout_of, view_kernel
 from ..._core.base.dtype import as_dtype
 from ..._core.base.errors import out_of_range, require
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor, wrap
-from ..._core.engine.views import dense_layout, layout_of, share, view_kernel
+from ..._core.engine.views import share
 from ..._core.engine.writes import become, overwrite, snapshot
 from .shape import reshaped, shape_of
 
