@@ -44,6 +44,7 @@ from paddle_jax.nn.layer import ReplicationPad1D as _ReplicationPad1D
 from paddle_jax.nn.layer import ReplicationPad2D as _ReplicationPad2D
 from paddle_jax.nn.layer import ReplicationPad3D as _ReplicationPad3D
 from paddle_jax.nn.layer import Silu as _Silu
+from paddle_jax.nn.layer import SmoothL1Loss as _SmoothL1Loss
 from paddle_jax.nn.layer import UpsamplingBilinear2D as _UpsamplingBilinear2D
 from paddle_jax.nn.layer import UpsamplingNearest2D as _UpsamplingNearest2D
 from paddle_jax.nn.layer import ZeroPad1D as _ZeroPad1D
@@ -255,6 +256,7 @@ Dropout2d = _Dropout2D
 Dropout3d = _Dropout3D
 FractionalMaxPool2d = _FractionalMaxPool2D
 FractionalMaxPool3d = _FractionalMaxPool3D
+HuberLoss = _SmoothL1Loss
 InstanceNorm1d = _InstanceNorm1D
 InstanceNorm2d = _InstanceNorm2D
 InstanceNorm3d = _InstanceNorm3D
@@ -266,6 +268,9 @@ MaxPool3d = _MaxPool3D
 MaxUnPool1d = _MaxUnPool1D
 MaxUnPool2d = _MaxUnPool2D
 MaxUnPool3d = _MaxUnPool3D
+MaxUnpool1d = _MaxUnPool1D
+MaxUnpool2d = _MaxUnPool2D
+MaxUnpool3d = _MaxUnPool3D
 Module = _Layer
 ModuleDict = _LayerDict
 ModuleList = _LayerList
