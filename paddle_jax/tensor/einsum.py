@@ -10,6 +10,7 @@ from .._core.authoring.args import tensors_of
 from .._core.base.errors import require
 from .._core.engine.kernel import kernel
 from .._core.engine.tensor import Tensor
+from .._core.engine.writes import snapshot
 from .linalg.products import check_factors
 
 
@@ -39,4 +40,5 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
         and len(set(terms[0])) == len(terms[0]) == tensors[0].ndim
     ):
         return tensors[0].transpose(list(range(tensors[0].ndim)))  # Paddle gives a view here.
-    return _einsum(*tensors, equation=equation)
+    # Paddle saves nothing of a single operand, so that may be overwritten.
+    return _einsum(*(tensors if len(tensors) > 1 else [snapshot(tensors[0])]), equation=equation)

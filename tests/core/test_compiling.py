@@ -146,6 +146,12 @@ def test_numpy_evaluates_as_xla_does(function):
     )
 
 
+def test_numpy_sums_a_long_column_as_well_as_xla():
+    x = np.float32(1e4 + floats(100_000, 2))
+    [variance] = numpy_backend.evaluator(jax.make_jaxpr(lambda x: x.var(0))(x))(x)
+    np.testing.assert_allclose(variance, x.var(0, np.float64), 1e-4)
+
+
 def collatz_steps(n):
     count = paddle.zeros([], "int64")
     while True:

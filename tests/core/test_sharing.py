@@ -25,7 +25,7 @@ RELATIONS = {
     "twin": "x[:] x[...] x[:9,-2:] x[::1] s[()]",
     "view": """x[0] x[1:] x[None] x.T x.reshape([-1,2]) x.flatten(1) x.squeeze() x.unbind()[0]
         x.tensor_split([1])[0] x.tensor_split([])[0] x.split_with_sizes([1,1])[0] x.narrow(0,0,2)
-        x.diagonal() x.data paddle.einsum('ij->ij',x) paddle.Tensor(x) s.unsqueeze(0)""",
+        x.diagonal() x.data paddle.einsum('ij->ij',x) paddle.Tensor(x) s.unsqueeze(0) s.view([])""",
     "copy": """x.split(1)[0] x.split([1,1])[0] x.chunk(2)[0] x.unstack()[0] x.tensor_split(2)[0]
         x.hsplit(2)[0] F.dropout(x,training=False) x.to('float32') x.cast('float32') x[[0]] x*1
         x.expand([2,2]) paddle.asarray(x) paddle.einsum('ij->ji',x) s.reshape([1]) s.flatten()
@@ -70,6 +70,8 @@ SCRIPTS = {
     "x = T([1.0]); y = x * leaf(); x.stop_gradient = False; y.backward(); r = x.grad": None,
     # Scaling by a number saves nothing.
     "x = leaf(); y = x * 1; y[1:] *= 2; y[:1] /= 4; y.sum().backward(); r = x.grad": [0.25, 2],
+    # These save their output, or nothing.
+    "x = leaf(); y = x * 1; z = F.relu6(y); y.zero_(); z.backward(); r = x.grad": [1, 1],
     # A retained gradient is a hook among the others.
     "y = -leaf(1.0); y.retain_grads(); y.register_hook(paddle.neg); y.backward(); r = y.grad": [1],
     "y = -leaf(1.0); y.register_hook(paddle.neg); y.retain_grads(); y.backward(); r = y.grad": [-1],

@@ -137,6 +137,11 @@ def _reducing(function: Any) -> Callable[..., Any]:
     return lambda x, axes, **_: function.reduce(x, axes, x.dtype)
 
 
+def _reduce_sum(x: Any, *, axes: Any, **_: Any) -> Any:
+    """In float64: except along the last axis, NumPy adds one by one, and float32 would drift."""
+    return np.add.reduce(x, axes, np.float64 if x.dtype == np.float32 else x.dtype)
+
+
 _SPECIAL = {"erf": "erf", "erfc": "erfc", "logistic": "expit"}
 """Functions of `scipy.special`, which is too slow to import before one is needed."""
 _ELEMENTWISE: dict[str, Any] = {
@@ -200,7 +205,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "reduce_max": _reducing(np.maximum),
     "reduce_min": _reducing(np.minimum),
     "reduce_or": _reducing(np.bitwise_or),
-    "reduce_sum": _reducing(np.add),
+    "reduce_sum": _reduce_sum,
     "reshape": lambda x, new_sizes, dimensions, **_: (
         x if dimensions is None else x.transpose(dimensions)
     ).reshape(new_sizes),

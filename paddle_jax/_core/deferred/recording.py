@@ -64,6 +64,7 @@ class Recording:
     collective: int | None = None
     """The step that communicates with other ranks."""
     _error: BaseException | None = None
+    _arrays: list[Any]
 
     def __init__(self) -> None:
         self.lock = threading.RLock()  # Another thread may read a pending value.
@@ -155,7 +156,7 @@ class Recording:
         found = [
             self._inputs.get(slot, (None, None)) for slot in range(-1, next(self._new_input), -1)
         ]
-        self._arrays: list[Any] = [value for value, _ in found]
+        self._arrays = [value for value, _ in found]
         self._specs = tuple([spec for _, spec in found])
         self._inputs, self._by_identity = {}, {}
 

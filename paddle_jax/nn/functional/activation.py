@@ -34,7 +34,7 @@ def _activation(
     inplace: bool = False,
     also: str = "",
     alias: Mapping[str, str] | None = None,
-    saves: str = "inputs",
+    saves: str | None = "inputs",
     **traits: Any,
 ) -> Callable[[Callable[..., Array]], Callable[..., Tensor]]:
     """Declare `name(x, *settings, name=None)` from a function of an array and its settings.
@@ -95,7 +95,7 @@ def _between(x: Array, low: float, high: float) -> Array:
     return jnp.where(x <= low, low, jnp.where(x >= high, high, x))
 
 
-@_activation()
+@_activation(saves="output")
 def relu6(x: Array) -> Array:
     """x within [0, 6]."""
     return _between(x, 0, 6)
@@ -130,7 +130,7 @@ def celu(x: Array, alpha: float = 1.0) -> Array:
     return _exponential_below_zero(x, alpha, 1 / alpha)
 
 
-@_activation()
+@_activation(saves="output")
 def selu(x: Array, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772) -> Array:
     """`scale * elu(x, alpha)`."""
     require(
@@ -166,7 +166,7 @@ def tanhshrink(x: Array) -> Array:
     return x - jnp.tanh(x)
 
 
-@_activation()
+@_activation(saves="output")
 def hardsigmoid(x: Array, slope: float = 0.1666667, offset: float = 0.5) -> Array:
     """`slope * x + offset` within [0, 1]."""
     return _between(slope * x + offset, 0, 1)
@@ -220,7 +220,7 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
     return jnp.where(x > threshold, x, value)
 
 
-@_activation()
+@_activation(saves=None)
 def glu(x: Array, axis: int = -1) -> Array:
     """The first half of an axis times the sigmoid of the second."""
     return jax.nn.glu(x, axis_index(axis, x.ndim))

@@ -55,11 +55,12 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     restride=lambda array, shape: array.reshape(_new_shape(array.shape, shape), copy=False),
     inverse=lambda parent, new, shape: new.reshape(parent.shape),
     may_copy=True,
+    name="reshape",
     on_sizes="moves_first",
     in_numpy=True,
     infer=lambda x, shape: Spec(tuple(_copied_zeros(x.shape, shape)), x.dtype),
 )
-def _reshape(x: Array, *, shape: tuple[int, ...]) -> Array:
+def reshape_kernel(x: Array, *, shape: tuple[int, ...]) -> Array:
     return x.reshape(_new_shape(x.shape, shape))
 
 
@@ -69,11 +70,7 @@ def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
     sizes = as_ints(shape)
     if sizes == x._value.shape and not isinstance(shape, Tensor):
         return itself(x)
-    return reshaped(x, sizes)
-
-
-def reshaped(x: Tensor, sizes: tuple[Any, ...]) -> Tensor:
-    return _reshape(x if x.ndim else copied(x), shape=sizes)
+    return reshape_kernel(x if x.ndim else copied(x), shape=sizes)
 
 
 @view_kernel(

@@ -27,7 +27,7 @@ from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor, wrap
 from ..._core.engine.views import share
 from ..._core.engine.writes import become, overwrite, snapshot
-from .shape import reshaped, shape_of
+from .shape import reshape_kernel, shape_of
 
 
 def _offsets(shape: Sequence[int], strides: Sequence[int], start: int) -> Array:
@@ -222,9 +222,9 @@ def _view_dtype(x: Array, *, dtype: np.dtype[Any], width: int) -> Array:
 def view(x: Tensor, shape_or_dtype: Any, name: Name = None) -> Tensor:
     """A view with another shape, or of the same bytes as another dtype."""
     if isinstance(shape_or_dtype, list | tuple):
-        result = reshaped(x, as_ints(shape_or_dtype))
+        result = reshape_kernel(x, shape=as_ints(shape_or_dtype))
         require(
-            result._storage is x._storage or not x.ndim,
+            result._storage is x._storage,
             f"these strides have no view of shape {shape_or_dtype}; use reshape",
         )
         return result
