@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._core.authoring.args import Name, one_of
+from .._core.authoring.args import one_of
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.ranks import world_rank
 from ..optimizer import lr
@@ -37,13 +38,13 @@ class Callback:
     def set_model(self, model: Any) -> None:
         self.model = model
 
-    def on_train_begin(self, logs: Logs = None) -> None:
+    def on_train_begin(self, logs: Hint[Logs] = None) -> None:
         """Called at an event that has no number."""
 
-    def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
+    def on_epoch_begin(self, epoch: int, logs: Hint[Logs] = None) -> None:
         """Called with the number of the epoch."""
 
-    def on_train_batch_begin(self, step: int, logs: Logs = None) -> None:
+    def on_train_batch_begin(self, step: Hint[int], logs: Hint[Logs] = None) -> None:
         """Called with the number of the batch."""
 
     on_train_end = on_eval_begin = on_eval_end = on_predict_begin = on_predict_end = on_train_begin
@@ -76,7 +77,7 @@ class ProgBarLogger(Callback):
         self._steps, self._done, self._started = steps, 0, time.perf_counter()
         self._bar = tqdm(total=steps, unit="step", file=sys.stdout, disable=self.verbose != 1)
 
-    def _step(self, step: int, logs: Logs = None) -> None:
+    def _step(self, step: Hint[int], logs: Logs = None) -> None:
         self._done += 1
         self._bar.update()
         if self._done % self.log_freq == 0 or self._done == self._steps:
@@ -317,12 +318,12 @@ class WandbCallback(_Reporter):
 
     def __init__(
         self,
-        project: Name = None,
-        entity: Name = None,
-        name: Name = None,
-        dir: Name = None,
-        mode: Name = None,
-        job_type: Name = None,
+        project: str | None = None,
+        entity: str | None = None,
+        name: str | None = None,
+        dir: str | None = None,
+        mode: str | None = None,
+        job_type: str | None = None,
         **kwargs: Any,
     ) -> None:
         self.wandb = try_import("wandb")

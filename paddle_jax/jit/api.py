@@ -18,6 +18,7 @@ import numpy as np
 from .. import nn
 from .._core.base.compilations import WARN_AFTER, running_line, tallies, warn_once
 from .._core.base.errors import require, unsupported
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.spec import Spec, spec_of
 from .._core.deferred.recorder import deferring
@@ -180,8 +181,8 @@ class StaticFunction:
 def to_static(
     function: Any = None,
     input_spec: Sequence[Any] | None = None,
-    build_strategy: Any = None,
-    backend: str | None = "CINN",
+    build_strategy: Hint[Any] = None,
+    backend: Hint[str | None] = "CINN",
     **kwargs: Any,
 ) -> Any:
     """Compile a function, a Layer's `forward`, or a whole training step.

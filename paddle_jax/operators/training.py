@@ -10,6 +10,7 @@ from jax import Array
 
 from .. import tensor as ops
 from .._core.authoring.args import as_number
+from .._core.base.hints import Hint
 from .._core.engine.kernel import kernel
 from .._core.engine.tensor import Tensor
 from ..optimizer import rules
@@ -48,7 +49,7 @@ def sgd(
     learning_rate: Tensor,
     grad: Tensor,
     master_param: Optional = None,
-    multi_precision: bool = False,
+    multi_precision: Hint[bool] = False,
 ) -> tuple[Tensor, ...]:
     [new] = _by_rule(_master(param, master_param), grad, learning_rate, rule=rules.sgd)
     return new.astype(param.dtype), new
@@ -68,7 +69,7 @@ def momentum(
     use_nesterov: bool = False,
     regularization_method: str = "",
     regularization_coeff: float = 0.0,
-    multi_precision: bool = False,
+    multi_precision: Hint[bool] = False,
     rescale_grad: float = 1.0,
 ) -> tuple[Tensor, ...]:
     old = _master(param, master_param)
@@ -98,7 +99,7 @@ def adagrad(
     learning_rate: Tensor,
     master_param: Optional = None,
     epsilon: float = 1e-6,
-    multi_precision: bool = False,
+    multi_precision: Hint[bool] = False,
 ) -> tuple[Tensor, ...]:
     new, total = _by_rule(
         _master(param, master_param),
@@ -136,9 +137,9 @@ def adamw(
     lr_ratio: float = 1.0,
     coeff: float = 0.01,
     with_decay: bool = False,
-    lazy_mode: bool = False,
-    min_row_size_to_use_multithread: int = 1000,
-    multi_precision: bool = False,
+    lazy_mode: Hint[bool] = False,
+    min_row_size_to_use_multithread: Hint[int] = 1000,
+    multi_precision: Hint[bool] = False,
     use_global_beta_pow: bool = False,
     amsgrad: bool = False,
 ) -> tuple[Any, ...]:
@@ -187,9 +188,9 @@ def adam(
     beta1: Any = 0.9,
     beta2: Any = 0.999,
     epsilon: Any = 1e-8,
-    lazy_mode: bool = False,
-    min_row_size_to_use_multithread: int = 1000,
-    multi_precision: bool = False,
+    lazy_mode: Hint[bool] = False,
+    min_row_size_to_use_multithread: Hint[int] = 1000,
+    multi_precision: Hint[bool] = False,
     use_global_beta_pow: bool = False,
     amsgrad: bool = False,
 ) -> tuple[Any, ...]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
@@ -73,7 +72,7 @@ class Adam(_WithMoments):
         multi_precision: bool = False,
         use_multi_tensor: bool = False,
         amsgrad: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -115,7 +114,7 @@ class AdamW(Adam):
         lazy_mode: bool = False,
         multi_precision: bool = False,
         amsgrad: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(
             isinstance(weight_decay, int | float | Tensor),
@@ -181,7 +180,7 @@ class Adamax(_WithMoments):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -211,7 +210,7 @@ class Lamb(_WithMoments):
         exclude_from_weight_decay_fn: Callable[[Tensor], bool] | None = None,
         multi_precision: bool = False,
         always_adapt: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, None, grad_clip, name)
@@ -243,7 +242,7 @@ class NAdam(_WithMoments):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         require(
@@ -277,7 +276,7 @@ class RAdam(_WithMoments):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -304,7 +303,7 @@ class Adagrad(Optimizer):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
         initial_accumulator_value: float = 0.0,
     ) -> None:
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -327,7 +326,7 @@ class Adadelta(Optimizer):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(None not in (epsilon, rho), "epsilon and rho must be set", ValueError)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -352,7 +351,7 @@ class RMSProp(Optimizer):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         for label, value in (("rho", rho), ("epsilon", epsilon), ("momentum", momentum)):
             require(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
@@ -24,7 +23,7 @@ class SGD(Optimizer):
         weight_decay: Decay = None,
         grad_clip: Clip = None,
         multi_precision: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
         self._multi_precision = multi_precision
@@ -49,7 +48,7 @@ class Momentum(Optimizer):
         multi_precision: bool = False,
         rescale_grad: float = 1.0,
         use_multi_tensor: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(momentum is not None, "momentum is not set", ValueError)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
@@ -78,7 +77,7 @@ class ASGD(Optimizer):
         weight_decay: Decay = None,
         grad_clip: Clip = None,
         multi_precision: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(
             batch_num is not None and batch_num > 0,
@@ -107,7 +106,7 @@ class Rprop(Optimizer):
         etas: tuple[float, float] = (0.5, 1.2),
         grad_clip: Clip = None,
         multi_precision: bool = False,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__(learning_rate, parameters, None, grad_clip, name)
         require(

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from .. import tensor as ops
-from .._core.authoring.args import Name
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.deferred.recorder import deferring
@@ -34,7 +33,7 @@ class LBFGS(Optimizer):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         require(
             line_search_fn in (None, "strong_wolfe"),

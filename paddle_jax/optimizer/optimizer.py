@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._core.authoring.args import Name
 from .._core.base.dtype import float32
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.spec import Spec
 from .._core.deferred.recorder import deferring
@@ -56,7 +56,7 @@ class Optimizer(SlotStore):
         parameters: Parameters = None,
         weight_decay: Decay = None,
         grad_clip: Clip = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__()
         require(
@@ -161,7 +161,7 @@ class Optimizer(SlotStore):
         """The rate as an operand, so that a schedule never causes a compilation."""
         return float(self.get_lr()) if in_dynamic_mode() else _learning_rate(read=self.get_lr)
 
-    def _global_learning_rate(self, program: Any = None) -> Tensor:
+    def _global_learning_rate(self, program: Hint[Any] = None) -> Tensor:
         return as_tensor(self._rate()).astype(float32)
 
     def _create_param_lr(self, param_and_grad: Pair) -> Tensor:
@@ -324,11 +324,11 @@ class Optimizer(SlotStore):
         )
         set_states(targets, [results[position] for position in positions])
 
-    def _create_accumulators(self, block: Any, parameters: Sequence[Tensor]) -> None:
+    def _create_accumulators(self, block: Hint[Any], parameters: Sequence[Tensor]) -> None:
         for parameter in parameters:
             self._held(parameter)
 
-    def _append_optimize_op(self, block: Any, param_and_grad: Pair) -> None:
+    def _append_optimize_op(self, block: Hint[Any], param_and_grad: Pair) -> None:
         group = next(
             (
                 each
@@ -339,7 +339,7 @@ class Optimizer(SlotStore):
         )
         self._update([param_and_grad], group, regularize=False)
 
-    def _finish_update(self, block: Any, parameters_and_grads: Sequence[Pair]) -> None:
+    def _finish_update(self, block: Hint[Any], parameters_and_grads: Hint[Sequence[Pair]]) -> None:
         """A subclass's hook, called after its `_append_optimize_op` has seen every parameter."""
 
     def append_regularization_ops(
@@ -357,7 +357,7 @@ class Optimizer(SlotStore):
     def backward(
         self,
         loss: Tensor,
-        startup_program: Any = None,
+        startup_program: Hint[Any] = None,
         parameters: Sequence[Any] | None = None,
         no_grad_set: Collection[Any] | None = None,
         callbacks: Any = None,
@@ -382,7 +382,11 @@ class Optimizer(SlotStore):
         return []
 
     def _apply_optimize(
-        self, loss: Any, startup_program: Any, params_grads: Any, param_group_idx: int = 0
+        self,
+        loss: Hint[Any],
+        startup_program: Hint[Any],
+        params_grads: Any,
+        param_group_idx: Hint[int] = 0,
     ) -> list[Any]:
         return self.apply_gradients(
             params_grads["params"] if isinstance(params_grads, dict) else params_grads

@@ -13,6 +13,8 @@ import numpy as np
 import optax
 from jax import Array
 
+from .._core.base.hints import Hint
+
 Slots = Sequence[Array]
 Updated = tuple[Array, Slots]
 
@@ -20,7 +22,7 @@ Updated = tuple[Array, Slots]
 _FOREVER = np.int32(np.iinfo(np.int32).max)
 
 
-def sgd(p: Array, g: Array, lr: Array, slots: Slots) -> Updated:
+def sgd(p: Array, g: Array, lr: Array, slots: Hint[Slots]) -> Updated:
     return p - lr * g, ()
 
 
@@ -196,7 +198,7 @@ def asgd(p: Array, g: Array, lr: Array, slots: Slots) -> Updated:
 def rprop(
     p: Array,
     g: Array,
-    lr: Array,
+    lr: Hint[Array],
     slots: Slots,
     *,
     learning_rate_range: tuple[float, float],

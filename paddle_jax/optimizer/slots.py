@@ -14,6 +14,7 @@ from .._core.authoring.persistent import new_state
 from .._core.base import names
 from .._core.base.dtype import DType, DTypeLike, as_dtype, bfloat16, float16, float32
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.engine.convert import as_tensor
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor, wrap
@@ -67,8 +68,8 @@ class SlotStore:
         dtype: DTypeLike | None = None,
         fill_value: float = 0.0,
         shape: Sequence[int] | None = None,
-        type: Any = None,
-        device: Any = None,
+        type: Hint[Any] = None,
+        device: Hint[Any] = None,
     ) -> Tensor:
         held = self._accumulators[self._slot_name(name)]
         if param.name not in held:

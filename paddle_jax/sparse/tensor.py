@@ -11,6 +11,7 @@ import numpy as np
 from jax import Array
 
 from .. import tensor as ops
+from .._core.authoring.args import Name
 from .._core.base.dtype import DTypeLike
 from .._core.base.errors import require, unimplemented
 from .._core.base.spec import Spec, Symbol
@@ -88,7 +89,7 @@ class SparseTensor(Tensor):
     def detach(self) -> SparseTensor:
         return self.holding(self.entries.detach())
 
-    def clone(self, name: str | None = None) -> SparseTensor:
+    def clone(self, name: Name = None) -> SparseTensor:
         return self.holding(self.entries.clone())
 
     def astype(self, dtype: DTypeLike) -> SparseTensor:

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._core.base.dtype import BY_NUMPY, DType
 from .._core.base.errors import precondition_not_met, require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.residence import resident
 from .._core.engine.convert import host_array
@@ -31,7 +32,7 @@ class DenseTensor:
     def get_tensor(self) -> DenseTensor:
         return self
 
-    def set(self, array: Any, place: Any = None) -> None:
+    def set(self, array: Any, place: Hint[Any] = None) -> None:
         self.array = resident(host_array(np.asarray(array)))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:

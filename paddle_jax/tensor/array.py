@@ -13,6 +13,7 @@ from .._core.authoring.api import api
 from .._core.authoring.args import IntLike, as_int, as_number, axis_index, check_same_dtype
 from .._core.base.dtype import DTypeLike, as_dtype
 from .._core.base.errors import UnknownValueError, require
+from .._core.base.hints import Hint
 from .._core.base.spec import Spec
 from .._core.engine.basics import copy_kernel, filled_like
 from .._core.engine.convert import as_tensor, from_host
@@ -24,7 +25,7 @@ from .._core.graph.control import shaped_like
 from .._core.graph.variable import Variable
 
 
-def _rows_after_write(rows: Spec, x: Spec, index: Spec) -> Spec:
+def _rows_after_write(rows: Hint[Spec], x: Spec, index: Hint[Spec]) -> Spec:
     return Spec((-1, *x.shape), x.dtype)
 
 

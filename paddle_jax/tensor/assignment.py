@@ -9,6 +9,7 @@ import numpy as np
 
 from .._core.authoring.api import add_method, method
 from .._core.base.errors import precondition_not_met, require
+from .._core.base.hints import Hint
 from .._core.base.place import PlaceLike, as_place
 from .._core.base.spec import Symbol
 from .._core.engine.basics import moved
@@ -52,13 +53,17 @@ def set_value(self: Tensor, value: Any) -> None:
 
 
 @method
-def set(self: Tensor, array: Any, place: PlaceLike | None = None, zero_copy: bool = False) -> None:
+def set(
+    self: Tensor, array: Any, place: PlaceLike | None = None, zero_copy: Hint[bool] = False
+) -> None:
     """Take the shape, dtype and values of an array."""
     _take(self, from_host(np.asarray(array), None, None if place is None else as_place(place)))
 
 
 @method
-def copy_(self: Tensor, src: Tensor, blocking: bool = True, non_blocking: bool = False) -> Tensor:
+def copy_(
+    self: Tensor, src: Tensor, blocking: Hint[bool] = True, non_blocking: Hint[bool] = False
+) -> Tensor:
     """Take the values and the shape of `src`."""
     source = as_tensor(src)
     if self.size == 0 and self.ndim == 1:

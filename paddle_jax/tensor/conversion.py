@@ -26,6 +26,7 @@ from .._core.base.dtype import (
     uint8,
 )
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.place import CUDAPlace, Place, as_place, current_place, set_current_place
 from .._core.base.upward import forwarding, supplied_to
 from .._core.engine.basics import cast_to, copied, moved
@@ -128,7 +129,7 @@ def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
 
 
 @method
-def cuda(self: Tensor, device_id: Any = None, blocking: bool = True) -> Tensor:
+def cuda(self: Tensor, device_id: Any = None, blocking: Hint[bool] = True) -> Tensor:
     """The tensor on a GPU."""
     return moved(
         self, device_id if isinstance(device_id, str | Place) else CUDAPlace(device_id or 0)
@@ -136,7 +137,7 @@ def cuda(self: Tensor, device_id: Any = None, blocking: bool = True) -> Tensor:
 
 
 @method
-def pin_memory(self: Tensor, blocking: bool = True) -> Tensor:
+def pin_memory(self: Tensor, blocking: Hint[bool] = True) -> Tensor:
     """The tensor in host memory. XLA pins its own transfers."""
     return moved(self, "cpu")
 
@@ -151,7 +152,7 @@ add_method("_to", to)
 
 
 @method
-def _copy_to(self: Tensor, place: Place | str, blocking: bool = True) -> Tensor:
+def _copy_to(self: Tensor, place: Place | str, blocking: Hint[bool] = True) -> Tensor:
     return to(self, place, copy=True)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..base.dtype import BY_NUMPY, DType, bfloat16
 from ..base.errors import invalid_type
+from ..base.hints import Hint
 from ..base.place import Place, place_of
 from ..base.size import ElementCount, Size
 from ..base.spec import Symbol
@@ -172,7 +173,7 @@ class Tensor(TensorMethods):
     def inplace_version(self) -> int:
         return self._version[0] if self._version else 0
 
-    def numpy(self, force: bool = True) -> np.ndarray[Any, Any]:
+    def numpy(self, force: Hint[bool] = True) -> np.ndarray[Any, Any]:
         """A copy as a NumPy array. bfloat16 comes as its bits, in uint16."""
         array = np.array(self._array(), order="C")
         return array.view(np.uint16) if array.dtype == bfloat16.np else array

@@ -12,6 +12,7 @@ from jax import Array, lax
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, as_number, check_kind, one_of
 from ..._core.base.errors import invalid_argument, require
+from ..._core.base.hints import Hint
 from ..._core.engine.basics import copied
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -38,7 +39,7 @@ def _mask_shape(x: Array, axes: tuple[int, ...] | None) -> tuple[int, ...]:
 
 @kernel(name="dropout_infer")
 def _expectation(
-    x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
+    x: Array, key: Hint[Array], p: Array, *, axes: Hint[tuple[int, ...] | None], upscale: bool
 ) -> Array:
     return x if upscale else x * jnp.asarray(1 - p).astype(x.dtype)
 

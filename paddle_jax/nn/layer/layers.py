@@ -15,7 +15,6 @@ from typing import Any, NamedTuple, Self
 
 from ... import tensor as ops
 from ..._core.authoring.api import accepting
-from ..._core.authoring.args import Name
 from ..._core.base import names
 from ..._core.base.dtype import (
     DType,
@@ -115,7 +114,10 @@ class Layer(LayerTree):
         return parameter
 
     def create_tensor(
-        self, name: Name = None, persistable: bool | None = None, dtype: DTypeLike | None = None
+        self,
+        name: str | None = None,
+        persistable: bool | None = None,
+        dtype: DTypeLike | None = None,
     ) -> Tensor:
         """An empty tensor, to be filled by `paddle.assign`."""
         return ops.create_tensor(

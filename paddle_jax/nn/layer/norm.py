@@ -13,6 +13,7 @@ from ..._core.authoring.api import accepting
 from ..._core.authoring.args import Name, as_ints
 from ..._core.base.dtype import DTypeLike, as_dtype, get_default_dtype
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike
 from ..._core.base.upward import from_above
@@ -97,7 +98,7 @@ class _BatchNormBase(Layer):
         bias_attr: Any = None,
         data_format: str = "NCHW",
         use_global_stats: bool | None = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__()
         self._build(
@@ -122,8 +123,8 @@ class _BatchNormBase(Layer):
         bias_attr: Any,
         data_format: str,
         dtype: DTypeLike,
-        mean_name: Name,
-        variance_name: Name,
+        mean_name: str | None,
+        variance_name: str | None,
     ) -> None:
         self._num_features, self._momentum, self._epsilon = size, momentum, epsilon
         self._weight_attr, self._bias_attr, self._data_format = weight_attr, bias_attr, data_format
@@ -163,7 +164,7 @@ class BatchNorm1D(_BatchNormBase):
         bias_attr: Any = None,
         data_format: str = "NCL",
         use_global_stats: bool | None = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__(
             num_features,
@@ -195,7 +196,7 @@ class BatchNorm3D(_BatchNormBase):
         bias_attr: Any = None,
         data_format: str = "NCDHW",
         use_global_stats: bool | None = None,
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__(
             num_features,
@@ -224,10 +225,10 @@ class BatchNorm(Layer):
         bias_attr: Any = None,
         dtype: DTypeLike = "float32",
         data_layout: str = "NCHW",
-        in_place: bool = False,
-        moving_mean_name: Name = None,
-        moving_variance_name: Name = None,
-        do_model_average_for_mean_and_var: bool = True,
+        in_place: Hint[bool] = False,
+        moving_mean_name: str | None = None,
+        moving_variance_name: str | None = None,
+        do_model_average_for_mean_and_var: Hint[bool] = True,
         use_global_stats: bool = False,
         trainable_statistics: bool = False,
     ) -> None:
@@ -271,7 +272,7 @@ class SyncBatchNorm(_BatchNormBase):
         weight_attr: Any = None,
         bias_attr: Any = None,
         data_format: str = "NCHW",
-        name: Name = None,
+        name: str | None = None,
     ) -> None:
         super().__init__(
             num_features, momentum, epsilon, weight_attr, bias_attr, data_format, None, name

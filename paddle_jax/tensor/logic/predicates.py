@@ -11,6 +11,7 @@ from jax import Array
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name
+from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..math.elementwise import unary
@@ -50,7 +51,11 @@ def _isin(x: Array, test: Array, *, invert: bool) -> Array:
 
 @api(method=True, alias={"elements": "x", "test_elements": "test_x"})
 def isin(
-    x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None
+    x: Tensor,
+    test_x: Tensor,
+    assume_unique: Hint[bool] = False,
+    invert: bool = False,
+    name: Name = None,
 ) -> Tensor:
     """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
     return _isin(x, test_x, invert=bool(invert))

@@ -65,7 +65,7 @@ def reshape_kernel(x: Array, *, shape: tuple[int, ...]) -> Array:
 
 
 @api(method=True, inplace="view", varargs="shape")
-def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
+def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
     sizes = as_ints(shape)
     if sizes == x._value.shape and not isinstance(shape, Tensor):
@@ -103,7 +103,7 @@ def _two_axes(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
 
 
 @api(method=True, inplace="view", also="swapaxes swapdims", overload=_two_axes)
-def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
+def transpose(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
     """A view with its axes in the order `perm`."""
     return _transpose(x, perm=_permutation(as_ints(perm), x.ndim))
 
@@ -184,7 +184,7 @@ def _reshaping(
     """A view that keeps the order of the elements; `new_shape(old, **attrs)` gives its shape."""
     return view_kernel(
         lambda array, **attrs: array.reshape(new_shape(array.shape, **attrs), copy=False),
-        lambda parent, new, **attrs: new.reshape(parent.shape),
+        lambda parent, new, **_: new.reshape(parent.shape),
         may_copy=may_copy,
         name=name,
         on_sizes="moves_first",

@@ -22,6 +22,7 @@ from ..._core.authoring.args import (
 from ..._core.authoring.view_kernels import dense_layout, layout_of, view_kernel
 from ..._core.base.dtype import as_dtype
 from ..._core.base.errors import out_of_range, require
+from ..._core.base.hints import Hint
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor, wrap
@@ -210,7 +211,7 @@ def view_as_complex(input: Tensor) -> Tensor:
     lambda parent, new, dtype, width: new.view(parent.dtype),
     differentiable=False,
 )
-def _view_dtype(x: Array, *, dtype: np.dtype[Any], width: int) -> Array:
+def _view_dtype(x: Array, *, dtype: np.dtype[Any], width: Hint[int]) -> Array:
     return x.view(dtype)
 
 
@@ -266,6 +267,8 @@ def _resize(x: Array, *, shape: tuple[int, ...]) -> Array:
 
 
 @method
-def resize_(x: Tensor, shape: Sequence[int], fill_zero: bool = False, name: Name = None) -> Tensor:
+def resize_(
+    x: Tensor, shape: Sequence[int], fill_zero: Hint[bool] = False, name: Name = None
+) -> Tensor:
     """Give `x` another shape, cut short or extended. New elements are always zero."""
     return overwrite(x, _resize(snapshot(x), shape=as_shape(shape)))

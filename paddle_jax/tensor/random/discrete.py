@@ -13,6 +13,7 @@ from ..._core.authoring.args import Name, Operand, ShapeLike, as_int, one_of
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, float32, float64, int64
 from ..._core.base.errors import out_of_range, require
 from ..._core.base.faults import fault
+from ..._core.base.hints import Hint
 from ..._core.base.place import PlaceLike
 from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
@@ -24,7 +25,7 @@ from ..manipulation.shape import shape_of
 from .noise import draw
 
 
-def _size_first(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+def _size_first(args: tuple[Any, ...], kwargs: Hint[dict[str, Any]]) -> tuple[Any, ...]:
     """PyTorch's forms, `randint(high, size)` and `randint(high=, size=)`."""
     if len(args) == 2 and isinstance(args[1], list | tuple):
         return 0, *args

@@ -14,6 +14,7 @@ from ..._core.authoring.api import api
 from ..._core.authoring.args import IntLike, Name, as_int, axis_index, one_of
 from ..._core.base.dtype import DTypeLike, int32, int64
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -71,7 +72,11 @@ def sort_kernel(x: Array, *, axis: int, descending: bool) -> tuple[Array, Array]
 
 @api(method=True)
 def sort(
-    x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None
+    x: Tensor,
+    axis: int = -1,
+    descending: bool = False,
+    stable: Hint[bool] = False,
+    name: Name = None,
 ) -> Tensor:
     """The values in order, with NaN as the largest. The sort is always stable."""
     return sort_kernel(x, axis=axis, descending=bool(descending))[0]
@@ -79,7 +84,11 @@ def sort(
 
 @api(method=True)
 def argsort(
-    x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None
+    x: Tensor,
+    axis: int = -1,
+    descending: bool = False,
+    stable: Hint[bool] = False,
+    name: Name = None,
 ) -> Tensor:
     """The indices that sort `x`. The sort is always stable."""
     return sort_kernel(x.detach(), axis=axis, descending=bool(descending))[1]
@@ -91,7 +100,7 @@ def msort(input: Tensor) -> Tensor:
     return sort(input, 0)
 
 
-def _top_spec(x: Spec, *, k: int, axis: int, largest: bool) -> tuple[Spec, Spec]:
+def _top_spec(x: Spec, *, k: int, axis: int, largest: Hint[bool]) -> tuple[Spec, Spec]:
     shape = tuple(k if at == axis % x.ndim else size for at, size in enumerate(x.shape))
     return Spec(shape, x.dtype), Spec(shape, int64.np)
 
@@ -119,7 +128,7 @@ def topk(
     k: IntLike,
     axis: int | None = None,
     largest: bool = True,
-    sorted: bool = True,
+    sorted: Hint[bool] = True,
     name: Name = None,
 ) -> ValuesAndIndices:
     """The `k` largest or smallest values, always in order, and their indices."""

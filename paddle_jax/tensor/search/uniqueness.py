@@ -10,6 +10,7 @@ import numpy as np
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, axis_index
 from ..._core.base.dtype import DTypeLike
+from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import Kernel, host_kernel
 from ..._core.engine.tensor import Tensor
@@ -56,7 +57,7 @@ def unique(
     return_counts: bool = False,
     axis: int | None = None,
     dtype: DTypeLike = "int64",
-    sorted: bool = True,
+    sorted: Hint[bool] = True,
     name: Name = None,
 ) -> Any:
     """The distinct values or slices, always sorted, with first indices, inverse and counts."""
