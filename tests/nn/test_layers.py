@@ -195,13 +195,16 @@ test_normalisation = table(
 )
 test_losses = table(
     *layers("L1Loss('sum')", "MSELoss('none')", "HuberLoss('sum', 0.5, False)", x=X, y=Y),
-    layer("KLDivLoss('batchmean', True)", "layer(x, paddle.to_tensor(np.eye(4, 6)))", x=X),
-    layer(f"BCELoss({WEIGHT}, 'sum')", "layer(p, y.astype(p.dtype))", p=P, y=Y > 0),
-    layer(
+    # As in Paddle, these labels get no gradient, and soft ones are taken to add up to 1 in it.
+    *layers(
+        "KLDivLoss('batchmean', True)",
+        f"BCELoss({WEIGHT}, 'sum')",
         f"BCEWithLogitsLoss({WEIGHT}, 'sum', {WEIGHT} + 1)",
-        "layer(x, y.astype(x.dtype))",
-        x=X,
-        y=Y > 0,
+        "CrossEntropyLoss(None, -100, 'none', True, 0, False)",
+        "CrossEntropyLoss(soft_label=True)",
+        x=P,
+        label=positive(4, 6, seed=1),
+        smooth=False,
     ),
     layer(f"MultiLabelSoftMarginLoss({WEIGHT}, 'sum')", x=X, y=P),
     layer("PoissonNLLLoss(False, True, 0.1, 'sum')", x=P, y=Y + 2),
@@ -225,7 +228,7 @@ test_losses = table(
     ),
     *layers(
         f"CrossEntropyLoss({WEIGHT}, 2, 'mean')",
-        "CrossEntropyLoss(None, -100, 'sum', False, -1, True, 0.2)",
+        f"CrossEntropyLoss({WEIGHT}, 2, 'mean', False, -1, True, 0.2)",
         f"NLLLoss({WEIGHT}, 2, 'sum')",
         f"MultiMarginLoss(2, 0.5, {WEIGHT}, 'sum')",
         "HSigmoidLoss(6, 7)",
@@ -234,12 +237,6 @@ test_losses = table(
         ".apply(lambda it: [*map(it.add_parameter, ['tail_0_0', 'tail_0_1'], *it.tail_weights)])",
         x=X,
         label=LABELS,
-    ),
-    layer(
-        "CrossEntropyLoss(None, -100, 'none', True, 0, False)",
-        "layer(p, y.astype(p.dtype) / 2)",
-        p=P,
-        y=Y > 0,
     ),
     layer("MultiLabelMarginLoss('sum')", x=X, label=np.triu(ints(4, 6) + 1)[:, ::-1] - 1),
     layer(

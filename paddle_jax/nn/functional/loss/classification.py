@@ -58,8 +58,9 @@ def cross_entropy_kernel(
     classes, given_rank = x.shape[axis], label.ndim
     if label.ndim == x.ndim - 1:
         label = jnp.expand_dims(label, axis)
+    distributions = label.shape == x.shape
     if smoothing:
-        if label.shape != x.shape:
+        if not distributions:
             label = jax.nn.one_hot(label.squeeze(axis), classes, dtype=x.dtype, axis=axis)
         label, soft, given_rank = (
             (1 - smoothing) * label.astype(x.dtype) + smoothing / classes,
@@ -83,10 +84,15 @@ def cross_entropy_kernel(
         label = lax.stop_gradient(label)
         scores = shifted - normalizer if softmax else jnp.log(jnp.where(label == 0, 1, x))
         loss = -jnp.where(label == 0, 0, label * scores).sum(axis, keepdims=True)
+        if softmax and distributions:
+            # Paddle's gradient is softmax - label, even if the labels do not add up to 1.
+            missing = 1 - label.sum(axis, keepdims=True)
+            loss = loss + missing * (normalizer - lax.stop_gradient(normalizer))
         if weight is not None:
             shares = jnp.expand_dims(jnp.moveaxis(label, axis, -1) @ weight, axis)
-        elif ignore >= 0:  # Paddle's mean then counts the elements of the soft labels.
-            shares = label != ignore
+            loss = loss * shares
+        if ignore >= 0:  # Paddle's mean then counts the elements of the soft labels.
+            shares = (label != ignore) * (1 if shares is None else shares)
     else:
         score, counted, index = _of_class(shifted if softmax else x, label, axis, ignore)
         loss = jnp.where(
@@ -94,9 +100,9 @@ def cross_entropy_kernel(
         )
         if weight is not None:
             shares = weight[index] * counted
+            loss = loss * shares
         elif ignore >= 0:  # With a negative ignore_index, Paddle's mean counts the ignored too.
             shares = counted
-    loss = loss if weight is None else loss * shares
     if reduction == "none":
         return (loss if given_rank == x.ndim else loss.squeeze(axis)).astype(x.dtype)
     return (
@@ -135,7 +141,7 @@ def cross_entropy(
         )
     return cross_entropy_kernel(
         input,
-        label,
+        label if label.stop_gradient else label.detach(),
         weight,
         axis=axis,
         ignore=ignore_index,

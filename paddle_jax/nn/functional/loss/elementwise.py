@@ -88,7 +88,7 @@ _binary_entropy.defjvps(
 @kernel
 def _bce(p: Array, label: Array) -> Array:
     fault((p < 0) | (p > 1), "binary_cross_entropy takes probabilities within [0, 1]")
-    return _binary_entropy(p, lax.stop_gradient(label))
+    return _binary_entropy(p, label)
 
 
 @api
@@ -102,7 +102,7 @@ def binary_cross_entropy(
     """The cross-entropy of probabilities with labels between 0 and 1."""
     _check_same_shape(input, label, "binary_cross_entropy")
     check_same_dtype("binary_cross_entropy", input, label)
-    loss = _bce(input, label)
+    loss = _bce(input, label.detach())
     return reduced(loss if weight is None else loss * weight, reduction)
 
 
@@ -128,7 +128,7 @@ def binary_cross_entropy_with_logits(
 ) -> Tensor:
     """`binary_cross_entropy` of `sigmoid(logit)`, without overflow."""
     _check_same_shape(logit, label, "binary_cross_entropy_with_logits")
-    loss = logit_entropy(logit, label, pos_weight)
+    loss = logit_entropy(logit, label.detach(), pos_weight)
     return reduced(loss if weight is None else loss * weight, reduction)
 
 
@@ -162,7 +162,6 @@ def log_loss(input: Tensor, label: Tensor, epsilon: float = 1e-4, name: Name = N
 
 @kernel
 def _kl_div(x: Array, target: Array, *, log_target: bool) -> Array:
-    target = lax.stop_gradient(target)
     return (
         jnp.exp(target) * (target - x)
         if log_target
@@ -181,7 +180,7 @@ def kl_div(
 ) -> Tensor:
     """The Kullback-Leibler divergence of log-probabilities `input` from `label`."""
     _check_same_shape(input, label, "kl_div")
-    loss = _kl_div(input, label, log_target=log_target)
+    loss = _kl_div(input, label.detach(), log_target=log_target)
     if reduction == "batchmean":
         return loss.sum() / ops.shape(input)[0].astype(loss.dtype) if input.ndim else loss
     return reduced(loss, reduction)
