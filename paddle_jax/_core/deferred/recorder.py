@@ -78,16 +78,13 @@ class Deferred(Mode):
         return self.run(op, values)
 
     def remember(self, holder: Any, *fields: str) -> None:
-        recording = self._recording
-        with recording.lock:
-            if recording.closed:
-                self.flush()
-            elif recording.steps:
-                recording.remember(holder, fields)
+        with self._recording.lock:
+            self._recording.remember(holder, fields)
 
     def write(self, holder: Any, value: Any) -> None:
-        with self._recording.lock:
-            self.remember(holder)
+        recording = self._recording
+        with recording.lock:
+            recording.remember(holder, ())
             holder._value = value
 
     def record_pullbacks(self, walk: Any) -> None:

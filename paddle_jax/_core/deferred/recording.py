@@ -109,16 +109,16 @@ class Recording:
 
     def remember(self, holder: Any, fields: Sequence[str]) -> None:
         """Note the holder's value, without keeping it alive if it can be computed again."""
-        old = holder._value
+        steps, old = len(self.steps), holder._value
+        if self.closed or not steps:
+            return self.finish()  # If it has failed, in another thread, this write must not happen.
         if type(old) is Pending:
             old = old.slot if old.recording is self else old if old.array is None else old.array
         if fields:
             saved = {name: getattr(holder, name) for name in fields}
-            self._changed_fields.append((weakref.ref(holder), len(self.steps), saved))
+            self._changed_fields.append((weakref.ref(holder), steps, saved))
         as_input = self._by_identity.get(id(old))
-        self._writes.append(
-            (weakref.ref(holder), len(self.steps), as_input[0] if as_input else old)
-        )
+        self._writes.append((weakref.ref(holder), steps, as_input[0] if as_input else old))
 
     def finish(self) -> None:
         """Compute what is still referred to. A failure is raised once, in the recording thread."""

@@ -59,11 +59,14 @@ class Kernel:
 
 
 def _key(attribute: Any) -> Any:
-    """To Python, 1, 1.0 and True are equal, and so are 0.0 and -0.0. To a kernel they are not."""
+    """To Python, 1, 1.0 and True are equal, and so are 0.0 and -0.0. To a kernel they are not.
+
+    A record, such as a NamedTuple, is not looked into: its fields have one type each.
+    """
     kind = type(attribute)
     if kind is int or kind is str or attribute is None:
         return attribute
-    if isinstance(attribute, tuple | list):
+    if kind is tuple or isinstance(attribute, list):
         return tuple([each if type(each) is int else _key(each) for each in attribute])
     return kind, attribute, isinstance(attribute, float) and math.copysign(1, attribute)
 
