@@ -11,7 +11,7 @@ from .._core.authoring.api import add_method, method
 from .._core.base.errors import invalid_argument, require, unsupported
 from .._core.base.namespace import export
 from .._core.engine import views
-from .._core.engine.gradients import set_gradient, zero_gradient
+from .._core.engine.gradients import set_gradient, zero_gradients
 from .._core.engine.node import Node
 from .._core.engine.state import in_dynamic_mode, state
 from .._core.engine.tape import run_backward
@@ -162,7 +162,7 @@ def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
     """Make `.grad` zero, or None."""
     if (edge := self._edge) is not None:
         if set_to_zero:
-            zero_gradient(edge)
+            zero_gradients([edge])
         else:
             set_gradient(edge, None)
 

@@ -48,8 +48,10 @@ def _calls(net: Any, inputs: Any) -> list[_Call]:
         for layer in layers:
             undo.callback(setattr, layer, "training", layer.training)
             layer.training = False
-            if not isinstance(layer, nn.Sequential | nn.LayerList) and (
-                layer is not net or len(layers) == 1
+            # A fused RNN is a list of layers that it never calls.
+            if getattr(layer, "could_use_cudnn", False) or (
+                not isinstance(layer, nn.Sequential | nn.LayerList)
+                and (layer is not net or len(layers) == 1)
             ):
                 undo.callback(
                     layer.register_forward_post_hook(

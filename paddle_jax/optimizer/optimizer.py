@@ -14,6 +14,7 @@ from .._core.base.namespace import export
 from .._core.base.spec import Spec
 from .._core.deferred.recorder import deferring
 from .._core.engine.convert import as_tensor
+from .._core.engine.gradients import zero_gradients
 from .._core.engine.kernel import host_kernel
 from .._core.engine.state import in_dynamic_mode, state, tracking, without_autocast
 from .._core.engine.tensor import Tensor
@@ -187,9 +188,11 @@ class Optimizer(SlotStore):
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
         """Zero the gradients, or release them."""
+        if set_to_zero:
+            return zero_gradients([parameter._live for parameter in self._all_parameters()])
         for parameter in self._all_parameters():
             if not parameter.stop_gradient:
-                parameter.clear_gradient(set_to_zero)
+                parameter.clear_gradient(False)
 
     clear_gradients = clear_grad
 

@@ -9,6 +9,7 @@ from paddle_jax._core.authoring.args import Name
 from paddle_jax._core.authoring.args import Operand
 from paddle_jax._core.authoring.args import ShapeLike
 from paddle_jax._core.base.dtype import DTypeLike
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.base.place import PlaceLike
 from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.tensor.attribute import _finfo
@@ -128,7 +129,7 @@ def argmax(x: Tensor, axis: IntLike | None = None, keepdim: bool = False, dtype:
     """The first index of the largest value along `axis`, or in the flattened tensor."""
 def argmin(x: Tensor, axis: IntLike | None = None, keepdim: bool = False, dtype: DTypeLike = 'int64', name: Name = None, *, dim: IntLike | None = None, dims: IntLike | None = None, keepdims: bool = False) -> Tensor:
     """The first index of the smallest value along `axis`, or in the flattened tensor."""
-def argsort(x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None, *, dim: int = -1, dims: int = -1) -> Tensor:
+def argsort(x: Tensor, axis: int = -1, descending: bool = False, stable: Hint[bool] = False, name: Name = None, *, dim: int = -1, dims: int = -1) -> Tensor:
     """The indices that sort `x`. The sort is always stable."""
 def array_write(x: Tensor, i: IntLike, array: Any = None) -> Any:
     """Set `array[i]`, which may be one past the end, and return the array."""
@@ -612,10 +613,10 @@ def isclose(x: Tensor, y: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equa
 def isfinite(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """Whether each value is neither NaN nor infinite."""
 @overload
-def isin(x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor:
+def isin(x: Tensor, test_x: Tensor, assume_unique: Hint[bool] = False, invert: bool = False, name: Name = None) -> Tensor:
     """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
 @overload
-def isin(*, elements: Tensor, test_elements: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor: ...
+def isin(*, elements: Tensor, test_elements: Tensor, assume_unique: Hint[bool] = False, invert: bool = False, name: Name = None) -> Tensor: ...
 def isinf(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """Whether each value is infinite."""
 def isnan(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
@@ -952,19 +953,19 @@ def renorm_(x: Tensor, p: float, *, dims: int, maxnorm: float) -> Tensor: ...
 def repeat_interleave(x: Tensor, repeats: IntLike, axis: int | None = None, name: Name = None, *, output_size: int | None = None, dim: int | None = None, dims: int | None = None) -> Tensor:
     """Each slice along `axis` repeated, all equally often or each by its own count."""
 @overload
-def reshape(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
+def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
 @overload
-def reshape(x: Tensor, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
+def reshape(x: Tensor, *, size: ShapeLike, name: Name = None) -> Tensor: ...
 @overload
-def reshape(x: Tensor, *shape: int | Tensor, name: str | None = None) -> Tensor: ...
+def reshape(x: Tensor, *shape: int | Tensor, name: Name = None) -> Tensor: ...
 @overload
-def reshape_(x: Tensor, shape: ShapeLike, name: str | None = None) -> Tensor:
+def reshape_(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """`reshape`, written to its first argument."""
 @overload
-def reshape_(x: Tensor, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
+def reshape_(x: Tensor, *, size: ShapeLike, name: Name = None) -> Tensor: ...
 @overload
-def reshape_(x: Tensor, *shape: int | Tensor, name: str | None = None) -> Tensor: ...
+def reshape_(x: Tensor, *shape: int | Tensor, name: Name = None) -> Tensor: ...
 def roll(x: Tensor, shifts: AxesLike, axis: AxesLike = None, name: Name = None, *, dim: AxesLike = None, dims: AxesLike = None) -> Tensor:
     """`x` shifted along the axes, or as a flat vector; what leaves one end enters the other."""
 def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = ..., name: Name = None, *, dims: Sequence[int] = ...) -> Tensor:
@@ -1052,7 +1053,7 @@ def solve(x: Tensor, y: Tensor, left: bool = True, name: Name = None, *, out: An
     """The solution of `x @ result = y`; without `left`, of `result @ x = y`."""
 @overload
 def solve(*, A: Tensor, B: Tensor, left: bool = True, name: Name = None, out: Any = None) -> Tensor: ...
-def sort(x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False, name: Name = None, *, dim: int = -1, dims: int = -1) -> Tensor:
+def sort(x: Tensor, axis: int = -1, descending: bool = False, stable: Hint[bool] = False, name: Name = None, *, dim: int = -1, dims: int = -1) -> Tensor:
     """The values in order, with NaN as the largest. The sort is always stable."""
 def split(x: Tensor, num_or_sections: Any, axis: IntLike = 0, name: Name = None, *, dim: IntLike = 0, dims: IntLike = 0) -> list[Tensor]:
     """Copies of equal parts, or of parts of the given sizes, of which one may be -1."""
@@ -1145,22 +1146,22 @@ def tolist(x: Tensor) -> Any:
     """The values as nested lists."""
 def top_p_sampling(x: Tensor, ps: Tensor, threshold: Tensor | None = None, topp_seed: Tensor | None = None, seed: int = -1, k: int = 0, mode: str = 'truncated', return_top: bool = False, name: Name = None) -> tuple[Tensor, ...]:
     """For each row, a probability and its index, drawn from the likeliest that add up to `ps`."""
-def topk(x: Tensor, k: IntLike, axis: int | None = None, largest: bool = True, sorted: bool = True, name: Name = None, *, out: Any = None, dim: int | None = None, dims: int | None = None) -> ValuesAndIndices:
+def topk(x: Tensor, k: IntLike, axis: int | None = None, largest: bool = True, sorted: Hint[bool] = True, name: Name = None, *, out: Any = None, dim: int | None = None, dims: int | None = None) -> ValuesAndIndices:
     """The `k` largest or smallest values, always in order, and their indices."""
 def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None) -> Tensor:
     """The sum of a diagonal."""
 @overload
-def transpose(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
+def transpose(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
     """A view with its axes in the order `perm`."""
 @overload
-def transpose(x: Tensor, *, dims: Sequence[int], name: str | None = None) -> Tensor: ...
+def transpose(x: Tensor, *, dims: Sequence[int], name: Name = None) -> Tensor: ...
 @overload
 def transpose(*args: Any, **kwargs: Any) -> Tensor: ...
 @overload
-def transpose_(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
+def transpose_(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
     """`transpose`, written to its first argument."""
 @overload
-def transpose_(x: Tensor, *, dims: Sequence[int], name: str | None = None) -> Tensor: ...
+def transpose_(x: Tensor, *, dims: Sequence[int], name: Name = None) -> Tensor: ...
 @overload
 def transpose_(*args: Any, **kwargs: Any) -> Tensor: ...
 def trapezoid(y: Tensor, x: Tensor | None = None, dx: float | None = None, axis: int = -1, name: Name = None, *, input: Tensor | None = None, dim: int = -1, dims: int = -1) -> Tensor:
@@ -1206,7 +1207,7 @@ def uniform(shape: ShapeLike, dtype: DTypeLike | None = None, min: Operand = 0, 
 def uniform(*, size: ShapeLike, dtype: DTypeLike | None = None, min: Operand = 0, max: Operand = 1.0, seed: int = 0, name: Name = None, device: __Device = None, requires_grad: bool = False, out: Any = None) -> Tensor: ...
 def uniform_(x: Tensor, min: float = 0, max: float = 1.0, seed: int = 0, name: Name = None, *, to: float = 1.0) -> Tensor:
     """Fill with uniform values in [min, max)."""
-def unique(x: Tensor, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: int | None = None, dtype: DTypeLike = 'int64', sorted: bool = True, name: Name = None, *, dim: int | None = None, dims: int | None = None) -> Any:
+def unique(x: Tensor, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: int | None = None, dtype: DTypeLike = 'int64', sorted: Hint[bool] = True, name: Name = None, *, dim: int | None = None, dims: int | None = None) -> Any:
     """The distinct values or slices, always sorted, with first indices, inverse and counts."""
 def unique_consecutive(x: Tensor, return_inverse: bool = False, return_counts: bool = False, axis: int | None = None, dtype: DTypeLike = 'int64', name: Name = None, *, dim: int | None = None, dims: int | None = None) -> Any:
     """`x` with each run of equal values or slices cut to one."""

@@ -189,7 +189,7 @@ test_normalisation = table(
     layer("GroupNorm(2, 6, 0.1, data_format='NHWC')", x=IMAGES),
     layer("LayerNorm([4, 6], 9e-4)", x=LINES, any_batch=True),
     layer("LocalResponseNorm(3, 0.5, 0.6, 2.0, 'NHWC')", x=IMAGES),
-    layer("SpectralNorm([2, 4, 6], 1, 2, 1e-9, 'float64')", x=LINES, grad=False),
+    layer("SpectralNorm([2, 4, 6], 1, 2, 0.1, 'float64')", x=LINES, grad=False),
     # Paddle's gradient is right only if all the outputs weigh the same.
     layer("SpectralNorm([4, 6], 0, 0, dtype='float64')", x=P, oracle="values"),
 )

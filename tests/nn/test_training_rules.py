@@ -384,3 +384,34 @@ def test_optimizer_operators(alike, call):
         return list(given.values())
 
     alike(run)
+
+
+@pytest.mark.parametrize(("training", "frozen_bias"), [(True, True), (False, False)])
+def test_functional_batch_norm_has_the_gradient_rules_of_the_layers(alike, training, frozen_bias):
+    def run(paddle):
+        x, mean, variance, weight, bias = (
+            paddle.to_tensor(floats(*shape, low=1, dtype="float32", seed=seed), stop_gradient=stop)
+            for seed, (shape, stop) in enumerate(
+                [([3, 2], False), ([2], True), ([2], True), ([2], False), ([2], frozen_bias)]
+            )
+        )
+        y = paddle.nn.functional.batch_norm(
+            x, mean, variance, weight, bias, training, use_global_stats=False
+        )
+        (y**3).sum().backward()
+        return x.grad, weight.grad is None
+
+    alike(run)
+
+
+def test_a_seed_gives_spectral_norm_paddles_vectors(alike):
+    def run(paddle):
+        paddle.seed(0)
+        return paddle.nn.utils.spectral_norm(paddle.nn.Linear(2, 3))(paddle.ones([2]))
+
+    alike(run)
+
+
+def test_summary_has_a_row_for_a_fused_rnn(capsys):
+    paddle_jax.summary(paddle_jax.nn.Sequential(paddle_jax.nn.LSTM(2, 3)), (1, 2, 2))
+    assert "LSTM-" in capsys.readouterr().out

@@ -15,11 +15,7 @@ def never_donate(array: Any) -> None:
     _shared[id(array)] = array
 
 
-def _references(items: list[Any], position: int) -> int:
-    return sys.getrefcount(items[position])
-
-
-_SOLE_OWNER = _references([object()], 0)
+[_SOLE_OWNER] = map(sys.getrefcount, [object()])
 
 
 def donations(
@@ -29,10 +25,11 @@ def donations(
     by_slot: dict[int, int] = {}
     taken: set[int] = set()
     shared = set(_shared) if _shared else ()
+    references = list(map(sys.getrefcount, inputs))
     for position, slot in successors:
         if (
             position not in taken
-            and _references(inputs, position) == _SOLE_OWNER
+            and references[position] == _SOLE_OWNER
             and id(inputs[position]) not in shared
         ):
             by_slot.setdefault(slot, position)

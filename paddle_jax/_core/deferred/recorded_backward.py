@@ -14,6 +14,7 @@ from ..engine.basics import add_gradients
 from ..engine.node import OpNode
 from ..engine.tape import Walk
 from ..engine.tensor import Edge, wrap
+from ..engine.writes import store_all
 from .recording import Pending, Recording
 
 _ADD = add_gradients.bind({})
@@ -22,7 +23,7 @@ _ADD = add_gradients.bind({})
 def _is_plain(node: Any, arrived: dict[Edge, Any]) -> bool:
     if type(node) is not OpNode or node.released or node.op.traits.host or node.op.traits.across:
         return False
-    return bool(arrived) and not any(edge.hooks for edge in arrived)
+    return bool(arrived) and not [edge for edge in arrived if edge.hooks]
 
 
 def record_pullbacks(recording: Recording, walk: Walk) -> None:
@@ -31,11 +32,12 @@ def record_pullbacks(recording: Recording, walk: Walk) -> None:
     given = {edge: grad._current() for each in arrived.values() for edge, grad in each.items()}
     slots = {edge: recording.operand(value)[0] for edge, value in given.items()}
     likes: dict[Edge, Any] = {}  # For each new gradient, a value of its shape and dtype.
-    leaves = []  # Those that nothing watches can wait until their gradients are Tensors.
+    leaves: list[Edge] = []  # Those that nothing watches can wait until the end.
     while queue:
         node = queue[0]
-        if isinstance(node, Edge) and not (node.hooks or node.after):
-            leaves.append(queue.popleft())
+        if type(node) is Edge and not (node.hooks or node.after):
+            leaves.append(node)
+            queue.popleft()
             continue
         if not _is_plain(node, arrived[node]):
             break
@@ -57,7 +59,17 @@ def record_pullbacks(recording: Recording, walk: Walk) -> None:
         walk.leave(node.edges)
         if not walk.retain_graph:
             node.release()
-    queue.extendleft(reversed(leaves))
-    for edge, slot in slots.items():
-        if edge in likes:
-            arrived[edge.node or edge][edge] = wrap(Pending(spec_of(likes[edge]), recording, slot))
+    new = {
+        e: Pending(spec_of(likes[e]), recording, slot) for e, slot in slots.items() if e in likes
+    }
+    # A leaf whose gradient was cleared just takes the new one.
+    cleared = {
+        edge: edge.grad
+        for edge in leaves
+        if edge in new and edge.grad is not None and edge.grad._current() is edge.zeros
+        if edge.at_end is None
+    }
+    store_all(list(cleared.values()), [new.pop(edge) for edge in cleared])
+    queue.extendleft([edge for edge in reversed(leaves) if edge not in cleared])
+    for edge, value in new.items():
+        arrived[edge.node or edge][edge] = wrap(value)

@@ -6,7 +6,7 @@ The Python code runs every time, so nothing can go stale. The recording is the e
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..base.flags import FLAGS
@@ -49,6 +49,7 @@ class Deferred(Mode):
         ):
             self.flush()
             recording = self._recording
+        scope = state.scope
         recorded = op.checking() if FLAGS["FLAGS_check_nan_inf"] else op
         with recording.lock:
             slots: list[int] = []
@@ -66,11 +67,9 @@ class Deferred(Mode):
                 recording.collective = len(recording.steps)
             result: Any
             if isinstance(found, Spec):
-                result = Pending(
-                    found, recording, recording.record(recorded, slots, 1, state.scope)
-                )
+                result = Pending(found, recording, recording.record(recorded, slots, 1, scope))
             else:
-                first = recording.record(recorded, slots, len(found), state.scope)
+                first = recording.record(recorded, slots, len(found), scope)
                 result = tuple([Pending(e, recording, at) for at, e in enumerate(found, first)])
             # Another thread, or a signal's handler, may have run the recording meanwhile.
             if not recording.closed:
@@ -79,13 +78,17 @@ class Deferred(Mode):
 
     def remember(self, holder: Any, *fields: str) -> None:
         with self._recording.lock:
-            self._recording.remember(holder, fields)
+            self._recording.remember((holder,), fields)
 
     def write(self, holder: Any, value: Any) -> None:
+        self.write_all((holder,), (value,))
+
+    def write_all(self, holders: Sequence[Any], values: Sequence[Any]) -> None:
         recording = self._recording
         with recording.lock:
-            recording.remember(holder, ())
-            holder._value = value
+            recording.remember(holders)
+            for holder, value in zip(holders, values, strict=True):
+                holder._value = value
 
     def record_pullbacks(self, walk: Any) -> None:
         if FLAGS["FLAGS_check_nan_inf"]:

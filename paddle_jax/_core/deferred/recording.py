@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ..base.compilations import running_line, tallies
@@ -94,10 +94,12 @@ class Recording:
     def operand(self, value: Any) -> tuple[int, Spec | None]:
         """The slot and Spec of a value, which becomes an input unless it is pending here."""
         spec = None
-        if isinstance(value, Symbol):
-            if type(value) is Pending and value.recording is self:
+        if type(value) is Pending:
+            if value.recording is self:
                 return value.slot, value.spec
-            spec, value = value.spec, value.force()
+            spec, value = value.spec, value.force() if value.array is None else value.array
+        elif isinstance(value, Symbol):
+            value = value.force()
         found = self._by_identity.get(id(value))
         if found is None:
             spec = spec or (None if value is None else spec_of(value))
@@ -107,18 +109,19 @@ class Recording:
                 self._by_identity[id(value)] = found
         return found
 
-    def remember(self, holder: Any, fields: Sequence[str]) -> None:
-        """Note the holder's value, without keeping it alive if it can be computed again."""
-        steps, old = len(self.steps), holder._value
+    def remember(self, holders: Sequence[Any], fields: Sequence[str] = ()) -> None:
+        """Note the holders' values, without keeping alive those that can be computed again."""
+        steps = len(self.steps)
         if self.closed or not steps:
-            return self.finish()  # If it has failed, in another thread, this write must not happen.
-        if type(old) is Pending:
-            old = old.slot if old.recording is self else old if old.array is None else old.array
-        if fields:
-            saved = {name: getattr(holder, name) for name in fields}
-            self._changed_fields.append((weakref.ref(holder), steps, saved))
-        as_input = self._by_identity.get(id(old))
-        self._writes.append((weakref.ref(holder), steps, as_input[0] if as_input else old))
+            return self.finish()  # If it has failed, in another thread, the write must not happen.
+        for holder in holders:
+            old, ref = holder._value, weakref.ref(holder)
+            if type(old) is Pending:
+                old = old.slot if old.recording is self else old if old.array is None else old.array
+            as_input = self._by_identity.get(id(old))
+            self._writes.append((ref, steps, as_input[0] if as_input else old))
+            if fields:
+                self._changed_fields.append((ref, steps, {f: getattr(holder, f) for f in fields}))
 
     def finish(self) -> None:
         """Compute what is still referred to. A failure is raised once, in the recording thread."""
@@ -160,13 +163,18 @@ class Recording:
         self._specs = tuple([spec for _, spec in found])
         self._inputs, self._by_identity = {}, {}
 
-    def _successors(self) -> Iterator[tuple[int, int]]:
+    def _successors(self) -> list[tuple[int, int]]:
         """The positions of overwritten inputs, each with the like output that replaces it."""
-        for ref, _, old in self._writes:
-            if type(old) is int and old < 0 and (holder := ref()) is not None:
-                new = holder._value
-                if type(new) is Pending and new.recording is self and new.spec == self._specs[~old]:
-                    yield ~old, new.slot
+        return [
+            (~old, new.slot)
+            for ref, _, old in self._writes
+            if type(old) is int
+            and old < 0
+            and (holder := ref()) is not None
+            and type(new := holder._value) is Pending
+            and new.recording is self
+            and new.spec == self._specs[~old]
+        ]
 
     def _rewind(self, stop: int, wanted: list[int]) -> dict[int, Any]:
         """Run again as far as step `stop`, and undo the writes that came after it."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .basics import add_gradients
 from .state import state
 from .tensor import Edge, Tensor, wrap
-from .writes import store
+from .writes import store, store_all
 
 
 def accumulate(edge: Edge, grad: Tensor) -> None:
@@ -30,10 +32,11 @@ def set_gradient(edge: Edge, grad: Tensor | None) -> None:
     edge.grad = grad
 
 
-def zero_gradient(edge: Edge) -> None:
-    if edge.grad is not None:
-        store(edge.grad, _zeros(edge, edge.grad))
-        edge.grad._edge = edge.grad._live = None
+def zero_gradients(edges: Iterable[Edge | None]) -> None:
+    held = {edge: edge.grad for edge in edges if edge is not None and edge.grad is not None}
+    store_all(list(held.values()), list(map(_zeros, held, held.values())))
+    for grad in held.values():
+        grad._edge = grad._live = None
 
 
 def _zeros(edge: Edge, like: Tensor) -> object:

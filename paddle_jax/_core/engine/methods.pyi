@@ -14,6 +14,7 @@ from paddle_jax._core.authoring.args import Operand
 from paddle_jax._core.authoring.args import ShapeLike
 from paddle_jax._core.base.dtype import DType
 from paddle_jax._core.base.dtype import DTypeLike
+from paddle_jax._core.base.hints import Hint
 from paddle_jax._core.base.place import Place
 from paddle_jax._core.base.place import PlaceLike
 from paddle_jax._core.engine.node import Node
@@ -90,7 +91,7 @@ class TensorMethods:
     def _bump_inplace_version(self) -> None: ...
     def _clear(self) -> None: ...
     def _clear_data(self) -> None: ...
-    def _copy_to(self, place: Place | str, blocking: _bool = True) -> Tensor: ...
+    def _copy_to(self, place: Place | str, blocking: Hint[_bool] = True) -> Tensor: ...
     def _dtype(self) -> DType: ...
     def _grad_ivar(self) -> Tensor | None: ...
     def _is_initialized(self) -> _bool: ...
@@ -154,7 +155,7 @@ class TensorMethods:
         """The first index of the largest value along `axis`, or in the flattened tensor."""
     def argmin(self, axis: IntLike | None = None, keepdim: _bool = False, dtype: DTypeLike = 'int64', name: Name = None, *, dim: IntLike | None = None, dims: IntLike | None = None, keepdims: _bool = False) -> Tensor:
         """The first index of the smallest value along `axis`, or in the flattened tensor."""
-    def argsort(self, axis: _int = -1, descending: _bool = False, stable: _bool = False, name: Name = None, *, dim: _int = -1, dims: _int = -1) -> Tensor:
+    def argsort(self, axis: _int = -1, descending: _bool = False, stable: Hint[_bool] = False, name: Name = None, *, dim: _int = -1, dims: _int = -1) -> Tensor:
         """The indices that sort `x`. The sort is always stable."""
     def argwhere(self) -> Tensor:
         """The indices of the values that are not zero, a row each."""
@@ -335,7 +336,7 @@ class TensorMethods:
         """The complex conjugate."""
     def contiguous(self) -> Tensor:
         """The tensor itself, which stops being a view if its strides were not dense."""
-    def copy_(self, src: Tensor, blocking: _bool = True, non_blocking: _bool = False) -> Tensor:
+    def copy_(self, src: Tensor, blocking: Hint[_bool] = True, non_blocking: Hint[_bool] = False) -> Tensor:
         """Take the values and the shape of `src`."""
     def copysign(self, y: Operand, name: Name = None, *, out: Any = None) -> Tensor:
         """x with the sign of y."""
@@ -357,12 +358,12 @@ class TensorMethods:
         """The covariance matrix of the rows, or of the columns."""
     def cpu(self) -> Tensor:
         """The tensor in host memory."""
-    def create_tensor(self, name: Name = None, persistable: _bool = False) -> Tensor:
+    def create_tensor(self, name: str | None = None, persistable: _bool = False) -> Tensor:
         """An empty tensor, to be the output of `assign`."""
     def cross(self, y: Tensor, axis: _int | None = 9, name: Name = None, *, out: Any = None, dim: _int | None = 9, dims: _int | None = 9) -> Tensor:
         """The cross product along `axis`; by default the first of size 3."""
     def crows(self) -> Tensor: ...
-    def cuda(self, device_id: Any = None, blocking: _bool = True) -> Tensor:
+    def cuda(self, device_id: Any = None, blocking: Hint[_bool] = True) -> Tensor:
         """The tensor on a GPU."""
     def cummax(self, axis: _int | None = None, dtype: DTypeLike = 'int64', name: Name = None, *, out: Any = None, dim: _int | None = None, dims: _int | None = None) -> tuple[Tensor, Tensor]:
         """Running maxima, and the last index at which each occurs."""
@@ -742,10 +743,10 @@ class TensorMethods:
     def isfinite(self, name: Name = None, *, out: Any = None) -> Tensor:
         """Whether each value is neither NaN nor infinite."""
     @overload
-    def isin(self, test_x: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor:
+    def isin(self, test_x: Tensor, assume_unique: Hint[_bool] = False, invert: _bool = False, name: Name = None) -> Tensor:
         """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
     @overload
-    def isin(self, *, test_elements: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor: ...
+    def isin(self, *, test_elements: Tensor, assume_unique: Hint[_bool] = False, invert: _bool = False, name: Name = None) -> Tensor: ...
     def isinf(self, name: Name = None, *, out: Any = None) -> Tensor:
         """Whether each value is infinite."""
     def isnan(self, name: Name = None, *, out: Any = None) -> Tensor:
@@ -1019,7 +1020,7 @@ class TensorMethods:
         """A view with its axes in the order `dims`."""
     @overload
     def permute(self, *dims: _int | Tensor) -> Tensor: ...
-    def pin_memory(self, blocking: _bool = True) -> Tensor:
+    def pin_memory(self, blocking: Hint[_bool] = True) -> Tensor:
         """The tensor in host memory. XLA pins its own transfers."""
     def pinv(self, rcond: _float = 1e-15, hermitian: _bool = False, name: Name = None) -> Tensor:
         """The Moore-Penrose pseudo-inverse."""
@@ -1120,22 +1121,22 @@ class TensorMethods:
     def requires_grad_(self, requires_grad: _bool = True) -> Tensor:
         """Set `stop_gradient` to the opposite."""
     @overload
-    def reshape(self, shape: ShapeLike, name: str | None = None) -> Tensor:
+    def reshape(self, shape: ShapeLike, name: Name = None) -> Tensor:
         """A view with another shape, or a copy if strides cannot express it; `x` for its own shape."""
     @overload
-    def reshape(self, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
+    def reshape(self, *, size: ShapeLike, name: Name = None) -> Tensor: ...
     @overload
-    def reshape(self, *shape: _int | Tensor, name: str | None = None) -> Tensor: ...
+    def reshape(self, *shape: _int | Tensor, name: Name = None) -> Tensor: ...
     @overload
-    def reshape_(self, shape: ShapeLike, name: str | None = None) -> Tensor:
+    def reshape_(self, shape: ShapeLike, name: Name = None) -> Tensor:
         """`reshape`, written to its first argument."""
     @overload
-    def reshape_(self, *, size: ShapeLike, name: str | None = None) -> Tensor: ...
+    def reshape_(self, *, size: ShapeLike, name: Name = None) -> Tensor: ...
     @overload
-    def reshape_(self, *shape: _int | Tensor, name: str | None = None) -> Tensor: ...
+    def reshape_(self, *shape: _int | Tensor, name: Name = None) -> Tensor: ...
     def reshape_as(self, other: Tensor) -> Tensor:
         """`reshape` to the shape of `other`."""
-    def resize_(self, shape: Sequence[_int], fill_zero: _bool = False, name: Name = None) -> Tensor:
+    def resize_(self, shape: Sequence[_int], fill_zero: Hint[_bool] = False, name: Name = None) -> Tensor:
         """Give `x` another shape, cut short or extended. New elements are always zero."""
     def retain_grads(self) -> None:
         """Keep the latest `.grad` of a tensor that is not a leaf, as the hooks so far leave it."""
@@ -1194,7 +1195,7 @@ class TensorMethods:
     def select_scatter(self, *, src: Tensor, dim: _int, index: _int, name: Name = None) -> Tensor: ...
     @overload
     def select_scatter(self, *, src: Tensor, dims: _int, index: _int, name: Name = None) -> Tensor: ...
-    def set(self, array: Any, place: PlaceLike | None = None, zero_copy: _bool = False) -> None:
+    def set(self, array: Any, place: PlaceLike | None = None, zero_copy: Hint[_bool] = False) -> None:
         """Take the shape, dtype and values of an array."""
     def set_(self, source: Tensor | None = None, shape: Sequence[_int] | None = None, stride: Sequence[_int] | None = None, offset: _int = 0, name: Name = None) -> Tensor:
         """Make `x` a view of the storage of `source`; without one, make it empty."""
@@ -1249,7 +1250,7 @@ class TensorMethods:
         """The solution of `x @ result = y`; without `left`, of `result @ x = y`."""
     @overload
     def solve(self, *, B: Tensor, left: _bool = True, name: Name = None, out: Any = None) -> Tensor: ...
-    def sort(self, axis: _int = -1, descending: _bool = False, stable: _bool = False, name: Name = None, *, dim: _int = -1, dims: _int = -1) -> Tensor:
+    def sort(self, axis: _int = -1, descending: _bool = False, stable: Hint[_bool] = False, name: Name = None, *, dim: _int = -1, dims: _int = -1) -> Tensor:
         """The values in order, with NaN as the largest. The sort is always stable."""
     def sparse_dim(self) -> _int:
         """The number of sparse axes."""
@@ -1300,31 +1301,31 @@ class TensorMethods:
     def svd_lowrank(self, q: _int | None = None, niter: _int = 2, M: Tensor | None = None, name: Name = None) -> tuple[Tensor, Tensor, Tensor]:
         """U, S and V of rank `q` for `x - M`, by randomised subspace iteration."""
     @overload
-    def swapaxes(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def swapaxes(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """A view with its axes in the order `perm`."""
     @overload
-    def swapaxes(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def swapaxes(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def swapaxes(self, *args: Any, **kwargs: Any) -> Tensor: ...
     @overload
-    def swapaxes_(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def swapaxes_(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """`transpose`, written to its first argument."""
     @overload
-    def swapaxes_(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def swapaxes_(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def swapaxes_(self, *args: Any, **kwargs: Any) -> Tensor: ...
     @overload
-    def swapdims(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def swapdims(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """A view with its axes in the order `perm`."""
     @overload
-    def swapdims(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def swapdims(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def swapdims(self, *args: Any, **kwargs: Any) -> Tensor: ...
     @overload
-    def swapdims_(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def swapdims_(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """`transpose`, written to its first argument."""
     @overload
-    def swapdims_(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def swapdims_(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def swapdims_(self, *args: Any, **kwargs: Any) -> Tensor: ...
     def t(self, name: Name = None) -> Tensor:
@@ -1382,22 +1383,22 @@ class TensorMethods:
         """The values as nested lists."""
     def top_p_sampling(self, ps: Tensor, threshold: Tensor | None = None, topp_seed: Tensor | None = None, seed: _int = -1, k: _int = 0, mode: str = 'truncated', return_top: _bool = False, name: Name = None) -> tuple[Tensor, ...]:
         """For each row, a probability and its index, drawn from the likeliest that add up to `ps`."""
-    def topk(self, k: IntLike, axis: _int | None = None, largest: _bool = True, sorted: _bool = True, name: Name = None, *, out: Any = None, dim: _int | None = None, dims: _int | None = None) -> ValuesAndIndices:
+    def topk(self, k: IntLike, axis: _int | None = None, largest: _bool = True, sorted: Hint[_bool] = True, name: Name = None, *, out: Any = None, dim: _int | None = None, dims: _int | None = None) -> ValuesAndIndices:
         """The `k` largest or smallest values, always in order, and their indices."""
     def trace(self, offset: _int = 0, axis1: _int = 0, axis2: _int = 1, name: Name = None) -> Tensor:
         """The sum of a diagonal."""
     @overload
-    def transpose(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def transpose(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """A view with its axes in the order `perm`."""
     @overload
-    def transpose(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def transpose(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def transpose(self, *args: Any, **kwargs: Any) -> Tensor: ...
     @overload
-    def transpose_(self, perm: Sequence[_int], name: str | None = None) -> Tensor:
+    def transpose_(self, perm: Sequence[_int], name: Name = None) -> Tensor:
         """`transpose`, written to its first argument."""
     @overload
-    def transpose_(self, *, dims: Sequence[_int], name: str | None = None) -> Tensor: ...
+    def transpose_(self, *, dims: Sequence[_int], name: Name = None) -> Tensor: ...
     @overload
     def transpose_(self, *args: Any, **kwargs: Any) -> Tensor: ...
     def trapezoid(self, x: Tensor | None = None, dx: _float | None = None, axis: _int = -1, name: Name = None, *, input: Tensor | None = None, dim: _int = -1, dims: _int = -1) -> Tensor:
@@ -1443,7 +1444,7 @@ class TensorMethods:
     def unfold(self, *, dimension: _int, size: _int, step: _int, name: Name = None) -> Tensor: ...
     def uniform_(self, min: _float = 0, max: _float = 1.0, seed: _int = 0, name: Name = None, *, to: _float = 1.0) -> Tensor:
         """Fill with uniform values in [min, max)."""
-    def unique(self, return_index: _bool = False, return_inverse: _bool = False, return_counts: _bool = False, axis: _int | None = None, dtype: DTypeLike = 'int64', sorted: _bool = True, name: Name = None, *, dim: _int | None = None, dims: _int | None = None) -> Any:
+    def unique(self, return_index: _bool = False, return_inverse: _bool = False, return_counts: _bool = False, axis: _int | None = None, dtype: DTypeLike = 'int64', sorted: Hint[_bool] = True, name: Name = None, *, dim: _int | None = None, dims: _int | None = None) -> Any:
         """The distinct values or slices, always sorted, with first indices, inverse and counts."""
     def unique_consecutive(self, return_inverse: _bool = False, return_counts: _bool = False, axis: _int | None = None, dtype: DTypeLike = 'int64', name: Name = None, *, dim: _int | None = None, dims: _int | None = None) -> Any:
         """`x` with each run of equal values or slices cut to one."""

@@ -37,6 +37,10 @@ class Mode:
         """Replace the value of a Tensor, or of the Storage behind some."""
         holder._value = value
 
+    def write_all(self, holders: Sequence[Any], values: Sequence[Any]) -> None:
+        for holder, value in zip(holders, values, strict=True):
+            self.write(holder, value)
+
     def remember(self, holder: Any, *fields: str) -> None:
         """A Tensor, Storage or Edge is about to change its `_value`, and these fields. If an op
         that still waits to run fails, it gets them back: the value through `_restore`."""

@@ -80,8 +80,8 @@ class Walk:
         for edge in edges:
             if edge is not None:
                 stop = edge.node or edge
-                self._feeders[stop] -= 1
-                if not self._feeders[stop]:
+                self._feeders[stop] = left = self._feeders[stop] - 1
+                if not left:
                     (self.queue.appendleft if stop is edge else self.queue.append)(stop)
 
     def _survey(self) -> None:
@@ -118,8 +118,10 @@ class Walk:
                 may_hurry = False
                 state.mode.record_pullbacks(self)
                 continue
-            arrived = self.arrived.pop(self.queue.popleft(), {})
-            grads = {edge.index: self._arrive(edge, grad) for edge, grad in arrived.items()}
+            grads = {}
+            for edge, grad in self.arrived.pop(self.queue.popleft(), {}).items():
+                is_plain = edge.node is not None and not edge.hooks and self.targets is None
+                grads[edge.index] = grad if is_plain else self._arrive(edge, grad)
             if isinstance(stop, Node):
                 edges = stop.edges
                 if grads and (self.targets is None or stop in self._useful):

@@ -87,9 +87,10 @@ class Tensor(TensorMethods):
 
     def _current(self) -> Any:
         """The value as an operand in the current mode; it may be a Symbol."""
-        self._sync()
+        if self._storage is not None:
+            self._sync()
         mode = state.mode
-        return self._value if mode is None else mode.read(self)
+        return mode.read(self) if mode is not None and mode.captures else self._value
 
     def _array(self) -> Any:
         """The value itself, computed now if it was pending. Do not write to it."""

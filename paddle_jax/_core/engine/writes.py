@@ -16,7 +16,7 @@ def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
     """Put a raw value in the tensor and its aliases."""
     mode = state.mode
     # Whoever runs a graph carries out its writes, and they reach the aliases then.
-    storage = target._storage if in_dynamic_mode() else None
+    storage = target._storage if mode is None or not mode.symbolic else None
     if storage is not None:
         target._sync()
         if value.shape == target._value.shape and value.dtype == target._value.dtype:
@@ -29,6 +29,14 @@ def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
         mode.write(target, value)
     if storage is not None:
         target._stamp = storage.stamp
+
+
+def store_all(targets: Sequence[Tensor], values: Sequence[Any]) -> None:
+    mode = state.mode
+    if mode is not None and not [each for each in targets if each._storage is not None]:
+        return mode.write_all(targets, values)
+    for target, value in zip(targets, values, strict=True):
+        store(target, value)
 
 
 def _leave_storage(target: Tensor) -> None:
@@ -50,18 +58,13 @@ def rebind(target: Tensor, source: Tensor) -> None:
 
 def set_state(target: Tensor, source: Tensor) -> None:
     """Update a parameter, a running statistic or an optimizer slot, unseen by the tape."""
-    mode = state.mode
-    if mode is not None and target._storage is None and source._storage is None:
-        mode.write(target, mode.read(source))
-    else:
-        store(target, source._current())
+    store(target, source._current())
 
 
 def set_states(targets: Sequence[Tensor], sources: Sequence[Tensor]) -> None:
     """`set_state` for tensors that belong together: Ctrl-C changes all of them or none."""
     with uninterrupted():
-        for target, source in zip(targets, sources, strict=True):
-            set_state(target, source)
+        store_all(targets, [source._current() for source in sources])
 
 
 def overwrite(target: Tensor, result: Tensor) -> Tensor:

@@ -17,6 +17,7 @@ from ..._core.base.errors import invalid_argument, require
 from ..._core.base.hints import Hint
 from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
+from ..._core.engine.state import in_dynamic_mode
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
@@ -145,16 +146,34 @@ def batch_norm(
     require(2 <= x.ndim <= 5, f"batch_norm takes a 2-D to 5-D tensor, got shape {x.shape}")
     check_kind(x, "f", "batch_norm")
     last = is_channels_last(data_format)
-    if not training if use_global_stats is None else use_global_stats:
+    weight, bias = _learned_together(weight, bias)
+
+    def by_running_statistics() -> Tensor:
         return frozen_batch_norm(
             x, running_mean, running_var, weight, bias, epsilon=epsilon, last=last
         )
+
+    if not training if use_global_stats is None else use_global_stats:
+        return by_running_statistics()
     y, mean, variance = batch_norm_kernel(
         x, running_mean, running_var, weight, bias, momentum=momentum, epsilon=epsilon, last=last
     )
     set_state(running_mean, mean)
     set_state(running_var, variance)
-    return y
+    if training or y.stop_gradient or not in_dynamic_mode():
+        return y
+    # In evaluation Paddle differentiates as if the running statistics had been used.
+    frozen = by_running_statistics()
+    return y.detach() + (frozen - frozen.detach())
+
+
+def _learned_together(weight: Any, bias: Any) -> tuple[Any, Any]:
+    """Paddle's batch normalisation gives gradients to both its weight and its bias, or to none."""
+    if weight is None or bias is None or weight.stop_gradient or bias.stop_gradient:
+        weight, bias = (
+            each if each is None or each.stop_gradient else each.detach() for each in (weight, bias)
+        )
+    return weight, bias
 
 
 def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:

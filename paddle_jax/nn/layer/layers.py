@@ -134,6 +134,8 @@ class Layer(LayerTree):
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._forward_pre_hooks or self._forward_post_hooks or observers:
             return self._dygraph_call_func(*inputs, **kwargs)
+        if state.mode is None:
+            return self.forward(*inputs, **kwargs)
         return call_forward(self, inputs, kwargs)
 
     def _dygraph_call_func(self, *inputs: Any, **kwargs: Any) -> Any:

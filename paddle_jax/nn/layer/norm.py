@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -17,7 +17,7 @@ from ..._core.base.hints import Hint
 from ..._core.base.namespace import export
 from ..._core.base.place import PlaceLike
 from ..._core.base.upward import from_above
-from ..._core.engine.state import in_dynamic_mode, state, tracking
+from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from ...tensor.math.rescaling import activated
@@ -51,37 +51,19 @@ def _check_input(layer: Any, x: Tensor) -> None:
     )
 
 
-def _learned_together(weight: Any, bias: Any) -> tuple[Any, Any]:
-    """Paddle's batch normalisation gives gradients to both its weight and its bias, or to none."""
-    if weight is None or bias is None or weight.stop_gradient or bias.stop_gradient:
-        weight, bias = (
-            each if each is None or each.stop_gradient else each.detach() for each in (weight, bias)
-        )
-    return weight, bias
-
-
-def _batch_normalized(
-    layer: Any, x: Tensor, weight: Any, bias: Any, use_global_stats: bool | None
-) -> Tensor:
-    normalized = functools.partial(
-        F.batch_norm,
+def _batch_normalized(layer: Any, x: Tensor, use_global_stats: bool | None) -> Tensor:
+    return F.batch_norm(
         x,
         layer._mean,
         layer._variance,
-        weight,
-        bias,
+        layer.weight,
+        layer.bias,
         layer.training,
         layer._momentum,
         layer._epsilon,
         layer._data_format,
+        use_global_stats,
     )
-    y = normalized(use_global_stats)
-    evaluates_by_batch = not (layer.training or use_global_stats or use_global_stats is None)
-    if not (evaluates_by_batch and state.grad_enabled and in_dynamic_mode()):
-        return y
-    # In evaluation Paddle differentiates as if the running statistics had been used.
-    frozen = normalized(True)
-    return y.detach() + (frozen - frozen.detach())
 
 
 class _BatchNormBase(Layer):
@@ -139,8 +121,7 @@ class _BatchNormBase(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         _check_input(self, input)
-        weight, bias = _learned_together(self.weight, self.bias)
-        return _batch_normalized(self, input, weight, bias, self._use_global_stats)
+        return _batch_normalized(self, input, self._use_global_stats)
 
     def extra_repr(self) -> str:
         layout = "" if self._data_format == "NCHW" else f", data_format={self._data_format}"
@@ -256,8 +237,7 @@ class BatchNorm(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         by_batch = (self.training or self._trainable_statistics) and not self._use_global_stats
-        weight, bias = _learned_together(self.weight, self.bias)
-        return activated(_batch_normalized(self, input, weight, bias, not by_batch), self._act)
+        return activated(_batch_normalized(self, input, not by_batch), self._act)
 
 
 @export
@@ -292,7 +272,7 @@ class SyncBatchNorm(_BatchNormBase):
     def forward(self, x: Tensor) -> Tensor:
         if not (self.training and jax.distributed.is_initialized()):
             _check_input(self, x)
-            return _batch_normalized(self, x, self.weight, self.bias, None)
+            return _batch_normalized(self, x, None)
         return from_above(__name__, "normalize")(self, x)
 
     @classmethod
@@ -484,15 +464,15 @@ class LayerNorm(Layer):
 
 
 def power_iteration(
-    weight: Tensor, u: Tensor, v: Tensor, dim: int, steps: int, eps: float
+    weight: Tensor, u: Tensor, v: Tensor, dim: int, steps: int, unit: Callable[[Tensor], Tensor]
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """The weight over its largest singular value, and the refined singular vectors."""
+    """The weight over its largest singular value, and the vectors that `unit` normalised."""
     matrix = weight.moveaxis(dim, 0).flatten(1)
     with tracking(False):
         u, v = u.clone(), v.clone()
         for _ in range(steps):
-            v = F.normalize(u @ matrix, axis=0, epsilon=eps)
-            u = F.normalize(matrix @ v, axis=0, epsilon=eps)
+            v = unit(u @ matrix)
+            u = unit(matrix @ v)
     return weight / (u @ matrix @ v), u, v
 
 
@@ -522,6 +502,9 @@ class SpectralNorm(Layer):
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        return power_iteration(
-            x, self.weight_u, self.weight_v, self._dim, self._power_iters, self._epsilon
-        )[0]
+        def unit(vector: Tensor) -> Tensor:
+            return vector / (vector.norm() + self._epsilon)
+
+        return power_iteration(x, self.weight_u, self.weight_v, self._dim, self._power_iters, unit)[
+            0
+        ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from ... import nn
@@ -98,8 +99,9 @@ class _SpectralNorm:
 
     def __call__(self, layer: Layer, inputs: Hint[Any]) -> None:
         weight, u, v = (getattr(layer, f"{self.name}_{part}") for part in ("orig", "u", "v"))
+        unit = functools.partial(F.normalize, axis=0, epsilon=self.eps)
         vars(layer)[self.name], new_u, new_v = power_iteration(
-            weight, u, v, self.dim, self.steps * layer.training, self.eps
+            weight, u, v, self.dim, self.steps * layer.training, unit
         )
         set_state(u, new_u)
         set_state(v, new_v)
@@ -131,6 +133,7 @@ def spectral_norm(
     weight = layer._parameters.pop(name)
     layer.add_parameter(f"{name}_orig", weight)
     for part, size in (("u", weight.shape[dim]), ("v", weight.size // weight.shape[dim])):
+        layer.create_parameter([size])  # Paddle does, which uses up a name and random numbers.
         layer.register_buffer(
             f"{name}_{part}", F.normalize(ops.randn([size], weight.dtype), axis=0, epsilon=eps)
         )
