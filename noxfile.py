@@ -1,4 +1,4 @@
-"""`nox` runs what CI does. `newest` and `benchmarks` run when they are named."""
+"""`nox` runs what CI does. The other sessions run when they are named."""
 
 import nox
 
@@ -39,6 +39,13 @@ def newest(session: nox.Session) -> None:
     """The newest JAX, which needs a newer Python than the oldest that we support."""
     session.install("--upgrade", "-e", ".[test]")
     session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+
+
+@nox.session
+def faults(session: nox.Session) -> None:
+    """Whether the tests catch planted faults."""
+    session.install("-e", ".[test,oracle]")
+    session.run("python", "tools/plant_faults.py")
 
 
 @nox.session

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .. import _checkpoints as files
-from .. import amp, jit
+from .. import amp, jit, nn
 from .._core.authoring.args import as_list, one_of, spread
 from .._core.base.errors import require, unsupported
 from .._core.base.namespace import export
@@ -51,6 +51,10 @@ def _loader(
         return data
     sampler = DistributedBatchSampler(data, batch_size, shuffle=shuffle, drop_last=drop_last)
     return DataLoader(data, batch_sampler=sampler, num_workers=num_workers)
+
+
+_LOSSES = nn.MSELoss.__module__
+"""The losses of this module all need a label."""
 
 
 @export
@@ -163,9 +167,10 @@ class Model:
             name for each in self._metrics for name in as_list(each.name())
         ]
 
-    def _split(self, batch: Any) -> tuple[list[Any], list[Any]]:
+    def _split(self, batch: Any, labels: int = 0) -> tuple[list[Any], list[Any]]:
+        """The inputs and the labels, of which there should be at least `labels`."""
         fields = flatten(batch)[0]
-        count = len(self._inputs) or self._input_count(len(fields))
+        count = len(self._inputs) or self._input_count(len(self._seen) or len(fields) - labels)
         return fields[:count], fields[count:]
 
     def _input_count(self, fields: int) -> int:
@@ -175,7 +180,7 @@ class Model:
             for each in inspect.signature(self.network.forward).parameters.values()
             if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
         ]
-        if len(positional) > max(fields, len(self._seen)):  # Paddle fails on such a first batch.
+        if len(positional) > fields:  # Paddle fails on such a first batch.
             positional = [each for each in positional if each.default is each.empty]
         return max(len(positional), 1)
 
@@ -191,7 +196,7 @@ class Model:
         for metric in self._metrics:
             metric.reset()
         for step, batch in enumerate(itertools.islice(loader, limit)):
-            inputs, labels = self._split(batch)
+            inputs, labels = self._split(batch, int(type(self._loss).__module__ == _LOSSES))
             callbacks.notify(f"{mode}_batch_begin", step, logs)
             update = (step + 1) % accumulate == 0 or step + 1 == _length(loader)
             result = (

@@ -79,6 +79,16 @@ def test_model_leaves_optional_parameters_alone_if_a_batch_cannot_fill_them():
     np.testing.assert_allclose(model.predict(data, 4, verbose=0)[0][0], data.tensors[0])
 
 
+def test_model_keeps_a_label_for_a_loss_that_needs_one():
+    model = model_of(paddle_jax, lambda self, x, shift=0: self.linear(x) + shift)
+    data = dataset(paddle_jax, 2)
+    x, label = data.tensors
+    assert model.evaluate(data, 4, verbose=0)["loss"] == pytest.approx(
+        [model._loss(x, label).item()]
+    )
+    np.testing.assert_allclose(model.predict(data, 4, verbose=0)[0][0], x)
+
+
 def test_model_exports_the_optional_inputs_it_was_fed(tmp_path):
     model = model_of(paddle_jax, lambda self, x, shift=0: self.linear(x) + shift)
     data = dataset(paddle_jax, 2)
