@@ -408,7 +408,7 @@ def test_functional_batch_norm_has_the_gradient_rules_of_the_layers(alike, train
         y = paddle.nn.functional.batch_norm(
             x, mean, variance, weight, bias, training, use_global_stats=False
         )
-        (y**3).sum().backward()
+        (y * x).mean().backward()
         return x.grad, weight.grad is None
 
     alike(run)
