@@ -31,7 +31,13 @@ def layers(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """With real Paddle installed, so that the tests that compare with it run too."""
     session.install("-e", ".[test,oracle]")
-    session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+    quick = {
+        # XLA's older code generator takes half as long over the many tiny graphs.
+        "XLA_FLAGS": "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false",
+        # uv writes no bytecode, and each test that starts Python would compile JAX's source.
+        "PYTHONDONTWRITEBYTECODE": None,
+    }
+    session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs, env=quick)
 
 
 @nox.session(python="3.12")
