@@ -16,7 +16,7 @@ from .._core.engine.node import Node
 from .._core.engine.state import in_dynamic_mode, state
 from .._core.engine.tape import run_backward
 from .._core.engine.tensor import Edge, Tensor, wrap
-from .._core.engine.writes import overwrite, snapshot
+from .._core.engine.writes import overwrite, set_state, snapshot
 from .._core.graph.block import Block, with_gradient
 
 Tensors = Tensor | Sequence[Tensor]
@@ -137,7 +137,11 @@ def _set_grad(self: Tensor, value: Tensor | None) -> None:
     require(value is None or isinstance(value, Tensor), "grad must be a Tensor or None", TypeError)
     edge = self._edge or Edge()
     self._set_edge(edge, live=not self.stop_gradient)
-    set_gradient(edge, None if value is None else wrap(value._current()))
+    if value is None or edge.grad is None:
+        return set_gradient(edge, None if value is None else wrap(value._current()))
+    # Paddle copies into the gradient that is there. A new Tensor tells that it is dense now.
+    set_state(edge.grad, value)
+    set_gradient(edge, views.detach(edge.grad))
 
 
 add_method("backward", _backward)

@@ -101,7 +101,7 @@ def _set_data(self: Tensor, value: Tensor) -> None:
 
 @method
 def _clear_data(self: Tensor) -> None:
-    set_state(self, from_host([], self.dtype))
+    rebind(self, from_host([], self.dtype))
 
 
 add_method("_share_underline_tensor_to", _share_buffer_to)

@@ -26,7 +26,7 @@ from .._core.deferred.recorder import deferring
 from .._core.engine.basics import cast_to
 from .._core.engine.convert import from_host
 from .._core.engine.kernel import host_kernel, kernel
-from .._core.engine.state import in_dynamic_mode
+from .._core.engine.state import in_dynamic_mode, state
 from .._core.engine.tensor import Tensor
 from .._core.engine.views import View, share, twin
 from .._core.engine.writes import check_writable, overwrite
@@ -312,6 +312,8 @@ def __setitem__(self: Tensor, index: Any, value: Any) -> None:
     large = self.size * self.dtype.itemsize > DONATE_BYTES and self._live is None
     with deferring() if large else contextlib.nullcontext():
         overwrite(self, with_item(self, index, value))
+    if not state.grad_enabled and isinstance(value, Tensor) and not value.stop_gradient:
+        self.stop_gradient = not self.dtype.is_inexact  # Paddle passes it on, even under no_grad.
 
 
 def alias_part(x: Tensor, part: Tensor, index: Any) -> None:

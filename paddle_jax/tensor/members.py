@@ -27,7 +27,7 @@ from .._core.engine import views
 from .._core.engine.convert import from_host
 from .._core.engine.dispatch import apply
 from .._core.engine.tensor import Tensor, wrap
-from .._core.engine.writes import rebind
+from .._core.engine.writes import move, rebind, snapshot
 from .._core.graph.variable import Variable
 from .creation.from_data import to_tensor
 from .subscripts import may_index_array
@@ -215,8 +215,7 @@ def stride(self: Tensor, dim: int | None = None, /) -> Any:
 def contiguous(self: Tensor) -> Tensor:
     """The tensor itself, which stops being a view if its strides were not dense."""
     if not view_kernels.is_contiguous(self):
-        self._sync()
-        self._storage = self._view = None
+        move(self, snapshot(self))
     return self
 
 
@@ -270,9 +269,9 @@ def element_size(self: Tensor) -> int:
 
 
 @method
-def is_contiguous(self: Tensor) -> bool:
+def is_contiguous(x: Tensor) -> bool:
     """Whether the elements lie in row-major order, without gaps."""
-    return view_kernels.is_contiguous(self)
+    return view_kernels.is_contiguous(x)
 
 
 @method

@@ -64,10 +64,24 @@ SCRIPTS = {
     "x, s = T([1.0]), T([[1.0, 2.0]]); x.data = s.T; s[0, 1] = 9; r = x": [[1], [9]],
     "x = T([1.0]); old = x.data; x.data = T([5.0]); r = old": [1],
     "x = T([1.0]); w = paddle.nn.Parameter(x); x[0] = 3; r = w": [3],
+    # A tensor, its `detach()` and its `[:]` change shape and dtype together. Other views do not.
+    "x = T([0]); r = x.detach(); x.exp_(); r = r.dtype == x.dtype == paddle.float32": True,
+    "x = T([1.0]); x.data.unsqueeze_(0); x[:][0, 0] = 2; r = x": [[2]],
+    "x = T([[1.0, 2.0]]); x[:].transpose_([1, 0]); r = x": [[1], [2]],
+    "x = T([1.0]); paddle.assign(T([2.0, 3.0]), x.detach()); r = x": [2, 3],
+    "x = T([1.0]); x.reshape([-1]).unsqueeze_(0); r = x": [1],
+    "x = T([1.0, 2.0, 3.0])[::2]; r = x.detach(); x.contiguous().zero_()": [0, 0],
     # `stop_gradient` counts as it stood in the forward pass.
     "x = leaf(); y = x * 2; x.stop_gradient = True; y.sum().backward(); r = x.grad": [2, 2],
     "x = leaf(); y = x * 2; x.stop_gradient = True; [r] = paddle.grad(y, x)": [2, 2],
     "x = T([1.0]); y = x * leaf(); x.stop_gradient = False; y.backward(); r = x.grad": None,
+    "x = T([1.0]); paddle.no_grad()(x.__setitem__)(..., leaf(2.0)); r = x.stop_gradient": False,
+    # A gradient is added to in place, unless it was cleared.
+    "x = leaf(1.0); (-x).backward(); r = x.grad; (-x).backward()": [-2],
+    "x = leaf(1.0); (-x).backward(); r = x.grad; x.clear_grad(); (-x).backward()": [0],
+    "x = leaf(1.0); (-x).backward(); r = x.grad; x.grad = T([5.0])": [5],
+    # `paddle.grad` keeps clear of a freed part of the tape that it does not need.
+    "x, y = leaf(3.0), leaf(2.0).square(); y.backward(); [r] = paddle.grad(x * y, x)": [4],
     # Scaling by a number saves nothing.
     "x = leaf(); y = x * 1; y[1:] *= 2; y[:1] /= 4; y.sum().backward(); r = x.grad": [0.25, 2],
     # These save their output, or nothing.
@@ -127,3 +141,11 @@ def test_a_whole_graph_reads_and_writes_a_tensor_that_has_views():
     total[0] = 1
     add(paddle_jax.ones([2]))
     assert (total.tolist(), first.tolist()) == ([2, 1], [2])
+
+
+def test_a_whole_graph_accumulates_gradients_on_every_run():
+    weight = paddle_jax.nn.Parameter(paddle_jax.ones([1]))
+    step = paddle_jax.jit.to_static(lambda x: (weight * x).backward(), full_graph=True)
+    for count in 1, 2:
+        step(paddle_jax.ones([1]))
+        assert weight.grad.item() == count

@@ -11,10 +11,10 @@ from typing import Any
 
 from ..base.spec import spec_of
 from ..engine.basics import add_gradients
+from ..engine.gradients import is_cleared
 from ..engine.node import OpNode
 from ..engine.tape import Walk
 from ..engine.tensor import Edge, wrap
-from ..engine.writes import store_all
 from .recording import Pending, Recording
 
 _ADD = add_gradients.bind({})
@@ -63,13 +63,10 @@ def record_pullbacks(recording: Recording, walk: Walk) -> None:
         e: Pending(spec_of(likes[e]), recording, slot) for e, slot in slots.items() if e in likes
     }
     # A leaf whose gradient was cleared just takes the new one.
-    cleared = {
-        edge: edge.grad
-        for edge in leaves
-        if edge in new and edge.grad is not None and edge.grad._current() is edge.zeros
-        if edge.at_end is None
-    }
-    store_all(list(cleared.values()), [new.pop(edge) for edge in cleared])
+    cleared = dict.fromkeys(e for e in leaves if e in new and e.at_end is None and is_cleared(e))
+    recording.remember(list(cleared))
+    for edge in cleared:
+        edge.grad = wrap(new.pop(edge))
     queue.extendleft([edge for edge in reversed(leaves) if edge not in cleared])
     for edge, value in new.items():
         arrived[edge.node or edge][edge] = wrap(value)

@@ -12,18 +12,21 @@ from .tensor import Edge, Tensor, wrap
 from .writes import store, store_all
 
 
+def is_cleared(edge: Edge) -> bool:
+    return edge.grad is None or edge.grad._current() is edge.zeros
+
+
 def accumulate(edge: Edge, grad: Tensor) -> None:
-    """Add to the edge's `.grad`, which stays the same Tensor."""
+    """Add to the edge's `.grad` in place. One that was cleared is replaced, as in Paddle."""
     held = edge.grad
-    if held is None:
-        set_gradient(edge, held := wrap(_zeros(edge, grad)))
-    if held._current() is not edge.zeros:
+    if held is None or is_cleared(edge):
+        held = wrap(_zeros(edge, grad))
+    set_gradient(edge, held)
+    if not is_cleared(edge):  # To a graph it never is: its runs differ in what `.grad` holds.
         grad = add_gradients(held, grad)
-        if state.mode is not None:
-            state.mode.remember(edge)  # The Tensor may be dropped before a failure is known.
     store(held, grad._current())
     if state.grad_enabled:
-        held._edge, held._live = grad._edge, grad._live
+        held._set_edge(grad._live)
 
 
 def set_gradient(edge: Edge, grad: Tensor | None) -> None:

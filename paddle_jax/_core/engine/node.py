@@ -38,7 +38,8 @@ class Node:
         return tuple([edge is not None for edge in self.edges])
 
     def release(self) -> None:
-        self.released, self.edges = True, ()
+        """Free what it saved. Its edges stay, so that `paddle.grad` can tell what lies behind."""
+        self.released = True
 
     def guard(self, operands: Sequence[Any]) -> None:
         """Make it an error to overwrite these tensors before the backward pass."""
@@ -89,4 +90,4 @@ class OpNode(Node):
         return self.op.derived(Pullback, wanted, seeded), self.values + seeds
 
     def release(self) -> None:
-        self.released, self.edges, self.values, self.residuals = True, (), [], ()
+        self.released, self.values, self.residuals, self._guards = True, [], (), ()

@@ -96,10 +96,8 @@ class Walk:
                     feeders[stop] = feeders.get(stop, 0) + 1
         self.queue.extend(stop for stop in self.arrived if not feeders[stop])
         if self.targets is not None:
-            first = min((each.node.order if each.node else -1 for each in self.targets), default=0)
             for node in sorted(nodes, key=lambda node: node.order):
-                # A released node has forgotten its edges, so any older target may lie behind it.
-                if (node.released and node.order > first) or any(map(self._is_wanted, node.edges)):
+                if any(map(self._is_wanted, node.edges)):
                     self._useful.add(node)
 
     def _is_wanted(self, edge: Edge | None) -> bool:
@@ -123,10 +121,9 @@ class Walk:
                 is_plain = edge.node is not None and not edge.hooks and self.targets is None
                 grads[edge.index] = grad if is_plain else self._arrive(edge, grad)
             if isinstance(stop, Node):
-                edges = stop.edges
                 if grads and (self.targets is None or stop in self._useful):
                     self._step(stop, grads)
-                self.leave(edges)
+                self.leave(stop.edges)
         for callback in self._at_end:
             callback()
 

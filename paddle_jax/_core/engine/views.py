@@ -45,6 +45,8 @@ class Storage:
         """Goes up with every write."""
         self.edge_stamp = 0
         """The stamp of the last write that the tape recorded."""
+        self.handles: weakref.WeakValueDictionary[int, Tensor] | None = None
+        """By id, the tensors that have the same view as another, as `x` and `x.detach()` do."""
 
     def _restore(self, value: Any) -> None:
         self._value = value
@@ -95,8 +97,20 @@ def share(source: Tensor, alias: Tensor, view: View | None, *, detached: bool) -
         source._stamp, source._detached = 0, False
         storage._value = source._value  # Another thread may have written meanwhile.
     alias._storage, alias._view, alias._stamp = storage, view, storage.stamp
+    if view is source._view:
+        storage.handles = storage.handles or weakref.WeakValueDictionary()
+        storage.handles[id(source)], storage.handles[id(alias)] = source, alias
     alias._version = source._version_cell()
     alias._detached = detached or source._detached
+
+
+def other_handles(x: Tensor) -> list[Tensor]:
+    """To Paddle these are one tensor with `x`, so they follow it to another shape or dtype."""
+    storage = x._storage
+    if storage is None or storage.handles is None or not in_dynamic_mode():
+        return []
+    others = [each for each in storage.handles.values() if each is not x]
+    return [each for each in others if each._storage is storage and each._view is x._view]
 
 
 def detach(x: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from ..base.errors import invalid_argument
 from ..base.signals import uninterrupted
 from .state import in_dynamic_mode, state
 from .tensor import Edge, Tensor, wrap
-from .views import share
+from .views import other_handles, share
 
 
 def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
@@ -19,10 +19,9 @@ def store(target: Tensor, value: Any, edge: Edge | None = None) -> None:
     storage = target._storage if mode is None or not mode.symbolic else None
     if storage is not None:
         target._sync()
-        if value.shape == target._value.shape and value.dtype == target._value.dtype:
-            storage.update(target, value, edge)
-        else:
-            _leave_storage(target)
+        if value.shape != target._value.shape or value.dtype != target._value.dtype:
+            return move(target, wrap(value, edge or target._live))
+        storage.update(target, value, edge)
     if mode is None:
         target._value = value
     else:
@@ -39,21 +38,25 @@ def store_all(targets: Sequence[Tensor], values: Sequence[Any]) -> None:
         store(target, value)
 
 
-def _leave_storage(target: Tensor) -> None:
-    if in_dynamic_mode():
-        if state.mode is not None:
-            state.mode.remember(target, "_storage", "_view", "_stamp", "_detached", "_version")
-        target._storage = target._view = None
-
-
 def rebind(target: Tensor, source: Tensor) -> None:
     """The target leaves its values to its aliases, and shares those of the source instead."""
     if target is not source:
         value = source._current()
         target._sync()  # Its place on the tape may be behind the old storage's.
-        _leave_storage(target)
+        if in_dynamic_mode():
+            if state.mode is not None:
+                state.mode.remember(target, "_storage", "_view", "_stamp", "_detached", "_version")
+            target._storage = target._view = None
         store(target, value)
         share(source, target, source._view, detached=True)
+
+
+def move(target: Tensor, source: Tensor) -> None:
+    """`rebind` the target and its other handles."""
+    source._version = source._version or target._version
+    for each in (target, *other_handles(target)):
+        rebind(each, source)
+    target._detached = source._detached
 
 
 def set_state(target: Tensor, source: Tensor) -> None:
@@ -84,8 +87,7 @@ def become(target: Tensor, view: Tensor) -> Tensor:
     check_writable(target)
     if view is target:
         return target
-    rebind(target, view)
-    target._detached = view._detached
+    move(target, view)
     if state.grad_enabled and view._live is not None and not _is_captured(target):
         _take_edge(target, view)
     return target

@@ -13,6 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from ..._core.engine.gradients import is_cleared
 from ..._core.engine.kernel import kernel
 from ..._core.engine.node import Node
 from ..._core.engine.op import Mask
@@ -59,7 +60,7 @@ class _Lookups(Node):
         return held is not None and self._gradient is not None and self._gradient() is held
 
     def is_cleared(self) -> bool:
-        return self.leaf.grad is None or self.leaf.grad._value is self.leaf.zeros
+        return is_cleared(self.leaf)
 
     def _before_accumulating(self, grad: Tensor) -> None:
         self._next_rows = None

@@ -111,7 +111,9 @@ def function_layer(
 
     vars(__init__)["__signature__"] = signature
     vars(__init__).update(settings_of=function, spellings=Spellings(spellings, None, False))
-    taken = list(own.values())[:inputs] + ([own[optional]] if optional else [])
+    # Keywords override the layer's settings for one call.
+    overrides = inspect.Parameter("overrides", inspect.Parameter.VAR_KEYWORD)
+    taken = list(own.values())[:inputs] + ([own[optional], overrides] if optional else [])
     vars(forward)["__signature__"] = inspect.Signature([first, *taken])
     members = {
         "__init__": legacy_reduction(__init__) if "reduction" in keys else __init__,
