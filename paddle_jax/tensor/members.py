@@ -183,7 +183,18 @@ def public_attributes(x: Tensor) -> dict[str, Any]:
 
 
 _INTERNAL = frozenset(
-    ("_value", "_edge", "_live", "_twins", "_storage", "_view", "_stamp", "_detached", "_version")
+    (
+        "_value",
+        "_edge",
+        "_live",
+        "_twins",
+        "_was_cleared",
+        "_storage",
+        "_view",
+        "_stamp",
+        "_detached",
+        "_version",
+    )
 )
 
 

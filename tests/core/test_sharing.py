@@ -80,6 +80,11 @@ SCRIPTS = {
     "x = leaf(1.0); (-x).backward(); r = x.grad; (-x).backward()": [-2],
     "x = leaf(1.0); (-x).backward(); r = x.grad; x.clear_grad(); (-x).backward()": [0],
     "x = leaf(1.0); (-x).backward(); r = x.grad; x.grad = T([5.0])": [5],
+    "x = leaf(1.0); (-x).backward(); x.clear_grad(); x.grad.detach()[0] = 5; (-x).backward()"
+    "; r = x.grad": [-1],
+    # A constant that is assigned to a tensor leaves its history.
+    "x = leaf(1.0); y = x * 2; paddle.assign(T([5.0]), y); y.backward(); r = x.grad": [2],
+    "x = leaf(1.0); y = x * 2; paddle.log(T([1.0]), out=y); y.backward(); r = x.grad": [2],
     # `paddle.grad` keeps clear of a freed part of the tape that it does not need.
     "x, y = leaf(3.0), leaf(2.0).square(); y.backward(); [r] = paddle.grad(x * y, x)": [4],
     # Scaling by a number saves nothing.
@@ -149,3 +154,7 @@ def test_a_whole_graph_accumulates_gradients_on_every_run():
     for count in 1, 2:
         step(paddle_jax.ones([1]))
         assert weight.grad.item() == count
+    weight.clear_grad()
+    step(paddle_jax.ones([1]))
+    weight.sum().backward()
+    assert weight.grad.item() == 2

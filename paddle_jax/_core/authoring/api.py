@@ -14,7 +14,7 @@ from ..base.errors import invalid_argument
 from ..engine.basics import cast_to
 from ..engine.methods import TensorMethods
 from ..engine.tensor import Tensor
-from ..engine.writes import become, check_writable, overwrite, snapshot
+from ..engine.writes import become, check_writable, overwrite, snapshot, write_output
 from .args import check_tensor
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -209,7 +209,7 @@ def write_out(target: Any, result: Any) -> Any:
         check_tensor(target, "out", "out=")
         if target.is_leaf:
             target.stop_gradient = True  # Its gradient is about to become the result's.
-        return overwrite(target, result)
+        return write_output(target, result)
     if not isinstance(target, list | tuple) or len(target) != len(result):
         raise TypeError(f"out must be a tuple of {len(result)} Tensors")
     written = [write_out(*pair) for pair in zip(target, result, strict=True)]

@@ -7,22 +7,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from .basics import add_gradients
-from .state import state
+from .state import in_dynamic_mode, state
 from .tensor import Edge, Tensor, wrap
 from .writes import store, store_all
 
 
 def is_cleared(edge: Edge) -> bool:
-    return edge.grad is None or edge.grad._current() is edge.zeros
+    return edge.grad is None or edge.grad._was_cleared or edge.grad._current() is edge.zeros
 
 
 def accumulate(edge: Edge, grad: Tensor) -> None:
     """Add to the edge's `.grad` in place. One that was cleared is replaced, as in Paddle."""
     held = edge.grad
-    if held is None or is_cleared(edge):
+    if held is None or (is_cleared(edge) and in_dynamic_mode()):
         held = wrap(_zeros(edge, grad))
     set_gradient(edge, held)
-    if not is_cleared(edge):  # To a graph it never is: its runs differ in what `.grad` holds.
+    if held._current() is not edge.zeros:  # In a graph it never is: each run reads `.grad`.
         grad = add_gradients(held, grad)
     store(held, grad._current())
     if state.grad_enabled:
@@ -39,7 +39,7 @@ def zero_gradients(edges: Iterable[Edge | None]) -> None:
     held = {edge: edge.grad for edge in edges if edge is not None and edge.grad is not None}
     store_all(list(held.values()), list(map(_zeros, held, held.values())))
     for grad in held.values():
-        grad._edge = grad._live = None
+        grad._edge, grad._live, grad._was_cleared = None, None, in_dynamic_mode()
 
 
 def _zeros(edge: Edge, like: Tensor) -> object:

@@ -52,7 +52,7 @@ class Edge:
         if value is None or self.grad is None:
             self.grad = None if value is None else wrap(value)
         else:
-            self.grad._value = value
+            self.grad._restore(value)
 
 
 class Tensor(TensorMethods):
@@ -73,6 +73,8 @@ class Tensor(TensorMethods):
     """It shares the storage's values but not its gradients."""
     _version: list[int] | None = None
     """The count of in-place writes, in a cell that aliases and the tape share."""
+    _was_cleared = False
+    """For a `.grad`: the next gradient replaces it, even after in-place ops, as in Paddle."""
     _name: str | None = None
     persistable = False
 
@@ -100,7 +102,7 @@ class Tensor(TensorMethods):
         return value.force() if isinstance(value, Symbol) else value
 
     def _restore(self, value: Any) -> None:
-        self._value = value
+        self._value, self._was_cleared = value, False
 
     def _set_edge(self, edge: Edge | None, live: bool = True) -> None:
         for each in (self,) if self._twins is None else self._twins.values():

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..base.errors import invalid_argument
 from ..base.signals import uninterrupted
-from .state import in_dynamic_mode, state
+from .state import in_dynamic_mode, state, tracking
 from .tensor import Edge, Tensor, wrap
 from .views import other_handles, share
 
@@ -62,12 +62,15 @@ def move(target: Tensor, source: Tensor) -> None:
 def set_state(target: Tensor, source: Tensor) -> None:
     """Update a parameter, a running statistic or an optimizer slot, unseen by the tape."""
     store(target, source._current())
+    target._was_cleared = False
 
 
 def set_states(targets: Sequence[Tensor], sources: Sequence[Tensor]) -> None:
     """`set_state` for tensors that belong together: Ctrl-C changes all of them or none."""
     with uninterrupted():
         store_all(targets, [source._current() for source in sources])
+        for target in targets:
+            target._was_cleared = False
 
 
 def overwrite(target: Tensor, result: Tensor) -> Tensor:
@@ -80,6 +83,12 @@ def overwrite(target: Tensor, result: Tensor) -> Tensor:
     if taped and (result._live is not None or target._live is not None):
         _take_edge(target, result)
     return target
+
+
+def write_output(target: Tensor, result: Tensor) -> Tensor:
+    """Finish an op with `out=`. In dynamic mode, a result with no history leaves the target's."""
+    with tracking(state.grad_enabled and not (result.stop_gradient and in_dynamic_mode())):
+        return overwrite(target, result)
 
 
 def become(target: Tensor, view: Tensor) -> Tensor:

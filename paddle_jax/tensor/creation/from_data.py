@@ -37,7 +37,7 @@ from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode, state, tracking
 from ..._core.engine.tensor import Tensor, wrap
-from ..._core.engine.writes import overwrite
+from ..._core.engine.writes import write_output
 from ..array import TensorArray, stack_kernel
 
 
@@ -184,7 +184,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
     ):
         output.stop_gradient = True  # Its gradient is about to become that of `x`.
     with tracking(state.grad_enabled and (output.stop_gradient or not output.is_leaf)):
-        return overwrite(output, copy_kernel(x))
+        return write_output(output, copy_kernel(x))
 
 
 @api(method=True)
