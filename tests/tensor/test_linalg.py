@@ -9,6 +9,12 @@ POSITIVE = "(x @ x.T)"
 
 test_products = table(
     case(
+        "paddle.matmul(x, y, transpose_x=True), paddle.matmul(x, y, transpose_y=True)",
+        x=SQUARE,
+        y=floats(3, 3, seed=1),
+        expect="x.T @ y, x @ y.T",
+    ),
+    case(
         "x @ y, paddle.bmm(x[None], y[None]), paddle.mv(x, y[:, 0]), paddle.addmm(x @ y, x, y, "
         "2.0)",
         x=X,
