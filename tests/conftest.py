@@ -7,7 +7,6 @@ import hypothesis
 import pytest
 
 import paddle_jax as paddle
-from paddle_jax._core.backends import launcher, tiering
 
 hypothesis.settings.register_profile("quick", max_examples=15, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
@@ -18,13 +17,6 @@ def dynamic_mode_afterwards():
     yield
     paddle.disable_static()
     paddle.set_default_dtype("float32")
-
-
-@pytest.fixture(autouse=True)
-def ops_go_to_xla(monkeypatch):
-    """The suite as a whole meets so many shapes that it would otherwise test NumPy's evaluation."""
-    monkeypatch.setattr(tiering.watch, "launches", 0)
-    monkeypatch.setattr(launcher, "SHAPES_BEFORE_CHURN", 10**9)
 
 
 @pytest.fixture(scope="session")

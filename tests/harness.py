@@ -79,12 +79,12 @@ def case(code, **given):
     return Case(code, {name: np.asarray(value) for name, value in given.items()}, **options)
 
 
-def table(*cases):
-    """A test of these cases: `test_family = table(case(...), ...)`."""
+def table(*cases, by=None):
+    """A test of these cases: `test_family = table(case(...), ...)`. `by` checks each."""
 
     @pytest.mark.parametrize("each", cases, ids=[each.layer or each.code for each in cases])
     def test(each):
-        check(each)
+        (by or check)(each)
 
     test.cases = cases
     return test
@@ -120,6 +120,9 @@ def check(case):
     if oracle:
         backward = case.grad and case.oracle != "values"
         _compare_runs(case, "Paddle", ours, _eager(oracle, case, values, backward), backward)
+    for name, way in (("NumPy", ways.below_xla), ("the interpreter", ways.interpreted)):
+        with way():
+            _compare_runs(case, name, ours, _eager(paddle_jax, case, values, case.grad))
     with ways.recorded():
         deferred = _eager(paddle_jax, case, values, case.grad, wrap=paddle_jax.jit.to_static)
     _compare_runs(case, "deferred mode", ours, deferred)
@@ -129,10 +132,22 @@ def check(case):
         _check_slope(case, values, ours.grads)
 
 
+def check_forms(case):
+    """NumPy forms run the whole case, and its gradients, and agree with XLA."""
+    values = case.inputs | _state(case, None)
+    with ways.op_by_op():
+        compiled = _eager(paddle_jax, case, values, case.grad)
+    with ways.untraced():
+        _compare_runs(case, "NumPy", compiled, _eager(paddle_jax, case, values, case.grad))
+
+
 def _check_refusal(case, oracle):
-    for paddle in filter(None, (paddle_jax, oracle)):
+    if oracle:
         with pytest.raises(case.raises):
-            _eager(paddle, case, case.inputs, grad=False)
+            _eager(oracle, case, case.inputs, grad=False)
+    for way in (ways.op_by_op, ways.below_xla, ways.interpreted):
+        with pytest.raises(case.raises), way():
+            _eager(paddle_jax, case, case.inputs, grad=False)
     with pytest.raises(case.raises), ways.recorded():
         _eager(paddle_jax, case, case.inputs, grad=False, wrap=paddle_jax.jit.to_static)
     if case.static:

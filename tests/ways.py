@@ -4,35 +4,41 @@ import contextlib
 import math
 from unittest import mock
 
-from paddle_jax._core.backends import tiering
+from paddle_jax._core.backends.launcher import Launcher
+from paddle_jax._core.backends.tiers import compiling
 from paddle_jax._core.deferred import choice, recording
-from paddle_jax._core.engine.op import Op
 
 
 @contextlib.contextmanager
-def _launches():
-    """Yield a list that collects every op that is started."""
-    started, launch = [], Op.launch
+def _calls(method):
+    """Yield a list that collects the op of every call of a Launcher's method."""
+    ops, original = [], getattr(Launcher, method)
 
-    def watched(op, values):
-        started.append(op)
-        return launch(op, values)
+    def watched(launcher, *arguments):
+        ops.append(launcher.op)
+        return original(launcher, *arguments)
 
-    with mock.patch.object(Op, "launch", watched):
+    with mock.patch.object(Launcher, method, watched):
+        yield ops
+
+
+def _names(ops):
+    return {op.name for op in ops if not op.traits.host or op.traits.differentiable}
+
+
+@contextlib.contextmanager
+def _in_xla():
+    with compiling("always"), _calls("_in_xla") as started, _calls("_below_xla") as below:
         yield started
-
-
-def _compiled(started):
-    return {op.name for op in started if not op.traits.host}
+    assert not below, "ops ran in NumPy"
 
 
 @contextlib.contextmanager
 def op_by_op():
     """Each op of the block is compiled by XLA, on its own."""
-    with _launches() as started:
+    with _in_xla() as started:
         yield
-    assert tiering.watch.launches <= 0, "ops ran in NumPy"
-    assert not _compiled(started) & {"deferred", "graph"}, "ops ran together"
+    assert not _names(started) & {"deferred", "graph"}, "ops ran together"
 
 
 @contextlib.contextmanager
@@ -42,15 +48,47 @@ def recorded():
     with (
         mock.patch.object(choice, "WARN_AFTER", math.inf),
         mock.patch.object(recording.Recording, "_run_step", side_effect=fall_back),
-        _launches() as started,
+        _in_xla() as started,
     ):
         yield
-    assert not _compiled(started) or "deferred" in _compiled(started), "no op was deferred"
+    names = {op.name for op in started if not op.traits.host}
+    assert not names or "deferred" in names, "no op was deferred"
 
 
 @contextlib.contextmanager
 def as_a_graph():
     """Around `Executor.run`: the Program's ops run as compiled segments."""
-    with _launches() as started:
+    with _in_xla() as started:
         yield
-    assert not _compiled(started) or "graph" in _compiled(started), "no graph ran"
+    names = {op.name for op in started if not op.traits.host}
+    assert not names or "graph" in names, "no graph ran"
+
+
+@contextlib.contextmanager
+def below_xla():
+    """Ops run in the lowest tier that can take them. Yield a set, which ends up with the names of
+    those that still needed XLA."""
+    names = set()
+    with compiling("never"), _calls("_in_xla") as started:
+        yield names
+    names |= _names(started)
+
+
+@contextlib.contextmanager
+def interpreted():
+    """Like `below_xla`, but without the NumPy forms of ops that can be traced."""
+    in_numpy = Launcher._in_numpy
+
+    def for_host_ops(launcher, case, values):
+        return in_numpy(launcher, case, values) if launcher.op.traits.host else None
+
+    with mock.patch.object(Launcher, "_in_numpy", for_host_ops), below_xla() as names:
+        yield names
+
+
+@contextlib.contextmanager
+def untraced():
+    """Every op of the block runs as a NumPy form, or from one trace for all shapes."""
+    with below_xla() as compiled, _calls("_interpreted") as traced:
+        yield
+    assert not compiled | _names(traced), f"no NumPy form ran {compiled | _names(traced)}"

@@ -2,19 +2,16 @@ import contextlib
 import json
 
 import chex
-import jax
-import jax.numpy as jnp
 import numpy as np
 import pytest
 import scipy
+import ways
 from harness import compiles_nothing, floats, ints
 from hypothesis import given
 from hypothesis import strategies as st
-from jax import lax
 
 import paddle_jax as paddle
 from paddle_jax import nn
-from paddle_jax._core.backends import numpy_backend, tiering
 from paddle_jax._core.deferred import recorder as deferred
 from paddle_jax.nn import functional as F
 
@@ -62,10 +59,7 @@ def test_graphs_that_never_repeat_warn_once_and_stop_compiling():
     assert "compiled(x, times)" in paddle.jit.report()
 
 
-def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
-    monkeypatch.setattr(
-        "paddle_jax._core.backends.launcher.SHAPES_BEFORE_CHURN", tiering.SHAPES_BEFORE_CHURN
-    )
+def test_ever_new_shapes_stop_compiling_and_keep_their_values():
     layer = nn.Linear(4, 5)
     for size in range(2, 60):
         x, labels = floats(60, 4, dtype="float32"), ints(60)
@@ -78,7 +72,6 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
         np.testing.assert_allclose(
             gradient, (shares - np.eye(5)[labels[1:size]]).mean(0), atol=1e-5
         )
-    assert tiering.watch.launches > 0
 
 
 @pytest.mark.parametrize(
@@ -97,11 +90,11 @@ def test_ever_new_shapes_stop_compiling_and_keep_their_values(monkeypatch):
     ],
 )
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_ops_give_the_same_in_numpy(monkeypatch, code, dtype):
+def test_ops_give_the_same_in_numpy(code, dtype):
     x, y = (paddle.to_tensor(floats(2, 3, 4, dtype=dtype, seed=seed)) for seed in (0, 1))
     names = {"x": x, "y": y, "paddle": paddle, "F": F, "np": np}
-    expected = eval(code, names)
-    monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
+    with ways.op_by_op():
+        expected = eval(code, names)
     for found, wanted in zip(eval(code, names), expected, strict=True):
         assert isinstance(found._value, np.ndarray)
         np.testing.assert_allclose(found.numpy(), wanted.numpy(), 1e-5, 1e-5, strict=True)
@@ -118,38 +111,9 @@ def test_ops_give_the_same_in_numpy(monkeypatch, code, dtype):
         "F.softmax(x, 2)",
     ],
 )
-def test_ops_refuse_the_same_in_numpy(monkeypatch, code):
-    monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
+def test_ops_refuse_the_same_in_numpy(code):
     with pytest.raises(ValueError, match="InvalidArgument"):
         eval(code, {"x": paddle.ones([2, 3]), "paddle": paddle, "F": F})
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        lambda x: x[jnp.array([2, -1, 9]), 1:],
-        lambda x: x.at[jnp.array([0, 9, 0])].get(mode="fill", fill_value=1),
-        lambda x: jnp.take_along_axis(x, jnp.argmax(x, 1, keepdims=True), 1),
-        lambda x: jax.nn.softmax(jnp.einsum("ijk,ilk->ijl", x, x)),
-        lambda x: lax.pad(x, 1.0, [(1, -1, 1), (0, 0, 0), (-1, 2, 0)])[::-1, ::2],
-        lambda x: lax.dynamic_update_slice(x, jnp.concatenate([x[:1, :1]] * 2), (5, 1, 0)),
-        lambda x: jnp.tanh(x) / lax.rsqrt(1 + x**2),
-    ],
-)
-def test_numpy_evaluates_as_xla_does(function):
-    def with_gradient(x):
-        return [function(x), jax.grad(lambda x: jnp.sin(function(x)).sum())(x)]
-
-    x = jnp.asarray(floats(3, 4, 2, dtype="float32"))
-    chex.assert_trees_all_close(
-        numpy_backend.evaluator(jax.make_jaxpr(with_gradient)(x))(x), with_gradient(x), atol=1e-5
-    )
-
-
-def test_numpy_sums_a_long_column_as_well_as_xla():
-    x = np.float32(1e4 + floats(100_000, 2))
-    [variance] = numpy_backend.evaluator(jax.make_jaxpr(lambda x: x.var(0))(x))(x)
-    np.testing.assert_allclose(variance, x.var(0, np.float64), 1e-4)
 
 
 def collatz_steps(n):

@@ -7,7 +7,6 @@ from harness import floats, static_mode
 
 import paddle_jax as paddle
 from paddle_jax import nn, static
-from paddle_jax._core.backends import tiering
 from paddle_jax.nn import functional as F
 
 
@@ -15,10 +14,9 @@ def leaf(array):
     return paddle.to_tensor(np.float32(array), stop_gradient=False)
 
 
-def test_the_numpy_softmax_keeps_its_digits_along_a_long_first_axis(monkeypatch):
+def test_the_numpy_softmax_keeps_its_digits_along_a_long_first_axis():
     x = np.zeros((100_000, 2), np.float32)
     x[0] = 1
-    monkeypatch.setattr(tiering.watch, "launches", tiering.CALM_LAUNCHES)
     found = F.softmax(paddle.to_tensor(x), 0)
     assert isinstance(found._value, np.ndarray)
     np.testing.assert_allclose(found.numpy(), scipy.special.softmax(np.float64(x), 0), 1e-6)

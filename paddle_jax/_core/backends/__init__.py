@@ -1,1 +1,1 @@
-"""Running a function of arrays: on which device, and in NumPy or in XLA."""
+"""Running a function of arrays: on which device, and in NumPy, the interpreter or XLA."""

@@ -1,35 +1,57 @@
-"""Starting a function on arrays: on which device, and in NumPy or in XLA."""
+"""Starting an op on arrays: as its NumPy form, in the jaxpr interpreter, or in XLA."""
 
 from __future__ import annotations
 
-import collections
-from collections.abc import Callable, Mapping, Sequence
+import functools
+import math
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import jax
+import numpy as np
 
-from ..base.compilations import running_line, tallies
-from ..base.faults import is_collecting
 from ..base.place import current, current_place
-from . import tiering
-from .tiering import CALM_LAUNCHES, SHAPES_BEFORE_CHURN, watch
+from ..base.residence import is_on_host
+from ..base.spec import NUMBER_SPECS, Spec
+from .interpreter.evaluation import evaluator
+from .tiers import Heat, charge_for_dispatch, estimated_loss, setting
+
+SHAPES_PER_OP = 1024
+Key = tuple[Any, ...]
+"""The operands' Specs, as plain tuples, which are quicker to make and equal to them."""
+_DECLINING = (ValueError, TypeError, IndexError, ArithmeticError)
 
 
 class Launchable(Protocol):
     """What a backend needs to know of an op."""
 
     name: str
-    function: Callable[..., Any]
-    attrs: Mapping[str, Any]
     traits: Any
+
+    @property
+    def compile_seconds(self) -> float: ...
 
     def trace(self, *values: Any) -> Any: ...
 
     def on_host(self, *values: Any) -> Any: ...
 
+    def in_numpy(self, specs: tuple[Any, ...]) -> Callable[[Sequence[Any]], Any] | None: ...
 
-_shapes_met: collections.Counter[str] = collections.Counter()
-"""How often the ops of each name have been traced on their own."""
+    def ran_in_numpy(self, specs: tuple[Any, ...], result: Any) -> float: ...
+
+
+class _Case(Heat):
+    """One op at one set of shapes and dtypes."""
+
+    __slots__ = ("form", "form_loss", "interpreted", "specs")
+
+    def __init__(self, op: Launchable, key: Key) -> None:
+        super().__init__(op.compile_seconds)
+        self.specs = tuple([each and Spec(*each) for each in key])
+        self.form: Any = op.in_numpy(self.specs)
+        self.form_loss: float | None = None
+        self.interpreted: Any = None
+        """The evaluator, its outputs' structure and its loss; False if only XLA can run it."""
 
 
 class Launcher:
@@ -37,34 +59,34 @@ class Launcher:
 
     def __init__(self, op: Launchable) -> None:
         self.op = op
-        self.interpreted: dict[Any, Any] = {}
+        self._cases: dict[Key, _Case] = {}
+        traits = op.traits
+        self._in_parts = traits.in_numpy is not None and traits.in_numpy.in_parts
+        self._is_tiered = traits.across is None and not traits.xla_only
+        self._is_tiered &= not traits.host or traits.differentiable
+
+    @functools.cached_property
+    def compiled(self) -> Any:
+        op = self.op
 
         def named(*values: Any) -> Any:
-            if not (is_collecting() or op.traits.composite):  # Else nothing is compiled for it.
-                self._note_new_shape()
             return op.trace(*values)
 
         named.__name__ = named.__qualname__ = op.name
-        self.compiled: Any = jax.jit(
-            named, donate_argnums=op.traits.donated, compiler_options=op.traits.options
-        )
-
-    def _note_new_shape(self) -> None:
-        tallies[running_line()].ops += not watch.launches > 0
-        _shapes_met[self.op.name] += 1
-        if (
-            _shapes_met[self.op.name] > SHAPES_BEFORE_CHURN
-            and current.device is None
-            and current_place().kind == "cpu"
-        ):
-            watch.launches = CALM_LAUNCHES
+        return jax.jit(named, donate_argnums=op.traits.donated, compiler_options=op.traits.options)
 
     def launch(self, values: Sequence[Any]) -> Any:
+        if self._is_tiered and (key := key_below_xla(values)) is not None:
+            case = self._cases.get(key) or self._new_case(key)
+            if self.op.traits.host or not case.is_hot():
+                result = self._below_xla(case, values)
+                if result is not None:
+                    return result
+            charge_for_dispatch()
+        return self._in_xla(values)
+
+    def _in_xla(self, values: Sequence[Any]) -> Any:
         traits = self.op.traits
-        if traits.in_numpy and watch.launches > 0 and current.device is None:
-            result = tiering.directly(self, values)
-            if result is not None:
-                return result
         with jax.enable_x64(True):
             if traits.across is not None:
                 return traits.across(self.op, values)
@@ -72,8 +94,71 @@ class Launcher:
             if current.place is None:
                 current_place()
             if current.device is None:
-                if watch.launches > 0 and not traits.host:
-                    return tiering.launch(self, values)
                 return function(*values)
             with jax.default_device(current.device):
                 return function(*values)
+
+    def _new_case(self, key: Key) -> _Case:
+        if len(self._cases) >= SHAPES_PER_OP:
+            self._cases = {key: case for key, case in list(self._cases.items()) if case.is_hot()}
+        case = self._cases[key] = _Case(self.op, key)
+        return case
+
+    @np.errstate(all="ignore")
+    def _below_xla(self, case: _Case, values: Sequence[Any]) -> Any:
+        """The op's result; None if it needs XLA."""
+        result = None if case.form is None else self._in_numpy(case, values)
+        return self._interpreted(case, values) if result is None else result
+
+    def _in_numpy(self, case: _Case, values: Sequence[Any]) -> Any:
+        try:
+            if self._in_parts:
+                with case.in_parts():
+                    result = case.form(values)
+            else:
+                result = case.form(values)
+        except _DECLINING:  # The kernel words the error.
+            return None
+        if result is not None:
+            if case.form_loss is None:
+                case.form_loss = self.op.ran_in_numpy(case.specs, result)
+            if not self._in_parts:
+                case.charge(case.form_loss)
+        return result
+
+    def _interpreted(self, case: _Case, values: Sequence[Any]) -> Any:
+        if case.interpreted is None:
+            case.interpreted = not self.op.traits.host and self._interpreter_for(values)
+        if not case.interpreted:
+            return None
+        evaluate, structure, loss = case.interpreted
+        case.charge(loss)
+        found = evaluate(*jax.tree.leaves(values))
+        return structure.unflatten([np.asarray(each, order="C") for each in found])
+
+    def _interpreter_for(self, values: Sequence[Any]) -> Any:
+        with jax.enable_x64(True):
+            traced = self.compiled.trace(*values)
+        evaluate = evaluator(traced.jaxpr)
+        return evaluate is not None and (evaluate, traced.out_tree, estimated_loss(*evaluate.work))
+
+
+def key_below_xla(values: Sequence[Any]) -> Key | None:
+    """None if these operands must go to XLA: by the setting, their device, or a trace."""
+    if setting.compile == "always" or not current.is_host:
+        return None
+    key: list[Any] = []
+    for each in values:
+        if type(each) is np.ndarray:
+            key.append((each.shape, each.dtype, False))
+        elif each is None or type(each) in NUMBER_SPECS:
+            key.append(NUMBER_SPECS.get(type(each)))
+        elif is_on_host(each):
+            key.append((each.shape, each.dtype, False))
+        else:
+            return None
+    return tuple(key)
+
+
+def elements_of(specs: Sequence[Spec | None]) -> int:
+    return sum(math.prod(spec.shape) for spec in specs if spec is not None)

@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
+import numpy as np
 from jax.extend.core import subjaxprs
 
 from ..base.faults import collect_faults
-from ..base.spec import Spec
 
 MOST_ELEMENTS = 1 << 18
 MOST_MULTIPLICATIONS = 1 << 24
@@ -23,13 +23,11 @@ FEWEST_ROWS = 64
 _EIGEN = {"xla_cpu_experimental_ynn_fusion_type": "LIBRARY_FUSION_TYPE_REDUCE"}
 
 
-def tuned_options(
-    function: Callable[..., Any], specs: Sequence[Spec | None]
-) -> dict[str, Any] | None:
-    if any(spec and spec.size > MOST_ELEMENTS for spec in specs):  # Not worth another trace.
-        return None
+def tuned_options(function: Callable[..., Any], inputs: Sequence[Any]) -> dict[str, Any] | None:
+    if any(np.size(each) > MOST_ELEMENTS for each in jax.tree.leaves(inputs)):
+        return None  # It is not worth another trace.
     with jax.enable_x64(True), collect_faults():
-        jaxpr = jax.make_jaxpr(function)(*[spec and spec.abstract() for spec in specs]).jaxpr
+        jaxpr = jax.make_jaxpr(function)(*inputs).jaxpr
     verdicts = list(map(_suits_eigen, _products(jaxpr)))
     return _EIGEN if verdicts and all(verdicts) and _is_known() else None
 

@@ -161,6 +161,12 @@ class _Current:
     device: Any = None
     """The current place's device where it is not JAX's own default, else None."""
 
+    @property
+    def is_host(self) -> bool:
+        """Whether it is the CPU on which NumPy's arrays are."""
+        place = self.place or current_place()
+        return place.kind == "cpu" and not place.index
+
 
 current = _Current()
 

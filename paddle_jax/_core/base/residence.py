@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import jax
 import numpy as np
 
-from .place import current, current_place
+from .place import CPUPlace, current, current_place
 
 HOST_BYTES = 1 << 20
 
@@ -29,3 +30,31 @@ def resident(array: Any, device: Any = None) -> Any:
 def on_device(array: Any, device: Any = None) -> Any:
     with jax.enable_x64(True), jax.ensure_compile_time_eval():
         return jax.device_put(array, device)
+
+
+@jax.tree_util.register_pytree_node_class
+class Bundle:
+    """Arrays that travel between ops as one value, whose Spec says nothing about them."""
+
+    shape, dtype = (), np.dtype(object)
+
+    def __init__(self, arrays: Sequence[Any]) -> None:
+        self.arrays = arrays
+
+    def tree_flatten(self) -> tuple[Sequence[Any], None]:
+        return self.arrays, None
+
+    @classmethod
+    def tree_unflatten(cls, _: None, arrays: Sequence[Any]) -> Bundle:
+        return cls(arrays)
+
+
+def is_on_host(value: Any) -> bool:
+    """While the current place is the host: whether NumPy can read this operand where it is."""
+    if isinstance(value, jax.core.Tracer):
+        return False
+    if not isinstance(value, jax.Array):
+        return all(map(is_on_host, value.arrays)) if isinstance(value, Bundle) else True
+    if current.device is None and not value.committed:
+        return True
+    return value.sharding == jax.sharding.SingleDeviceSharding(CPUPlace().device)

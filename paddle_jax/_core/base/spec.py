@@ -47,7 +47,7 @@ class Symbol:
         raise NotImplementedError
 
 
-_NUMBERS = {
+NUMBER_SPECS = {
     kind: Spec((), np.dtype(kind), kind is not bool) for kind in (bool, int, float, complex)
 }
 
@@ -56,4 +56,4 @@ def spec_of(value: Any) -> Spec:
     """The Spec of an array, a Symbol or a Python number."""
     if isinstance(value, Symbol):
         return value.spec
-    return _NUMBERS.get(type(value)) or Spec(value.shape, value.dtype)
+    return NUMBER_SPECS.get(type(value)) or Spec(value.shape, value.dtype)

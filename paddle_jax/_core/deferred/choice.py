@@ -25,7 +25,7 @@ _known: dict[Structure, _Entry] = {}
 _clock = itertools.count()
 
 
-def chosen(structure: Structure, scopes: Sequence[object]) -> Op | None:
+def chosen(structure: Structure, scopes: Sequence[object], inputs: Sequence[object]) -> Op | None:
     """The recording's executable; None if it should run op by op, as it may never come again."""
     where = running_line()
     tally = tallies[where]
@@ -36,7 +36,7 @@ def chosen(structure: Structure, scopes: Sequence[object]) -> Op | None:
     if entry.executable is not None:
         tally.misses = max(tally.misses - 0.25, 0)
     elif tally.misses < WARN_AFTER or entry.sightings >= SIGHTINGS_TO_COMPILE:
-        entry.executable = executable(structure, [str(each or "") for each in scopes])
+        entry.executable = executable(structure, [str(each or "") for each in scopes], inputs)
         tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, structure
     else:
         reason = _what_changed(tally.last, structure)

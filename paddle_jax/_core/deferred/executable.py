@@ -11,7 +11,7 @@ import jax.numpy as jnp
 from ..backends.xla_options import tuned_options
 from ..base.faults import collect_faults, forward_faults, locating
 from ..base.place import is_only_for_cpu
-from ..base.spec import Spec, spec_of
+from ..base.spec import Spec
 from ..engine.op import Op, as_tuple
 
 
@@ -35,7 +35,7 @@ class Structure(NamedTuple):
         return values
 
 
-def executable(structure: Structure, scopes: Sequence[str]) -> Op:
+def executable(structure: Structure, scopes: Sequence[str], examples: Sequence[Any]) -> Op:
     """The op from the recording's inputs, and then False, to the wanted slots."""
     across = next((op.traits.across for op in structure.ops if op.traits.across), None)
     # On an accelerator a loop waits for the host, and flat arrays would lose their sharding.
@@ -72,6 +72,7 @@ def executable(structure: Structure, scopes: Sequence[str]) -> Op:
         run,
         composite=True,
         across=across,
+        xla_only=True,
         donated=tuple(position for position, _ in structure.donations),
-        options=tuned_options(run, (*structure.specs, spec_of(False))) if on_one_cpu else None,
+        options=tuned_options(run, [*examples, False]) if on_one_cpu else None,
     )

@@ -209,7 +209,7 @@ class Recording:
         inputs = self._arrays
         structure = Structure(ops, operands, self._specs, tuple(wanted), donated)
         try:
-            compiled = chosen(structure, scopes)
+            compiled = chosen(structure, scopes, inputs)
             if compiled is None:
                 values = structure.replay(inputs, self._run_step)
                 return {slot: values[slot] for slot in wanted}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base.dtype import INEXACT
-from ..base.spec import Symbol, spec_of
+from ..base.spec import Spec, Symbol, spec_of
 from .node import OpNode
 from .op import Op
 from .pullback import SplitOp
@@ -54,10 +54,8 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     if op.traits.residuals and (mode is None or not mode.captures):
         specs = tuple(None if value is None else spec_of(value) for value in values)
         node.split = split = op.derived(SplitOp, node.wanted(), specs)
-        result = split.forward.run(values) if mode is None else mode.run(split.forward, values)
-        count = len(split.outputs)
-        node.residuals = result[count:]
-        result = result[0] if split.single else result[:count]
+        *results, node.residuals = split.run(values) if mode is None else mode.run(split, values)
+        result = results[0] if isinstance(split.outputs, Spec) else tuple(results)
     else:
         result = op.run(values) if mode is None else mode.run(op, values)
     if mode is not None:

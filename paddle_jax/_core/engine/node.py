@@ -10,7 +10,7 @@ from typing import Any
 from ..base.dtype import INEXACT
 from ..base.errors import permission_denied
 from .op import Mask, Op
-from .pullback import Pullback, SplitOp
+from .pullback import Pullback, SplitOp, SplitPullback
 from .tensor import Edge, Tensor, wrap
 
 _clock = itertools.count()
@@ -58,7 +58,7 @@ class Node:
 
 class OpNode(Node):
     split: SplitOp | None = None
-    residuals: Sequence[Any] = ()
+    residuals: Any = None
 
     def __init__(self, op: Op, values: list[Any], edges: Sequence[Edge | None]) -> None:
         self.op, self.values, self.edges, self.order = op, values, edges, next(_clock)
@@ -85,9 +85,8 @@ class OpNode(Node):
             operands = [value if edge is None else wrap(value, edge) for value, edge in pairs]
             return self.op.derived(Pullback, wanted, seeded), operands + seeds
         if self.split is not None and wanted == self.split.wanted:
-            backward = self.split.forward.derived(self.split.backward, seeded)
-            return backward, [*self.values, *self.residuals, *seeds]
+            return self.split.derived(SplitPullback, seeded), [*self.values, self.residuals, *seeds]
         return self.op.derived(Pullback, wanted, seeded), self.values + seeds
 
     def release(self) -> None:
-        self.released, self.values, self.residuals, self._guards = True, [], (), ()
+        self.released, self.values, self.residuals, self._guards = True, [], None, ()

@@ -10,12 +10,15 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from ..backends.launcher import Launcher
+from ..backends.forms import as_outputs, on_host
+from ..backends.interpreter.elementwise import for_any_shape
+from ..backends.launcher import Launcher, elements_of
+from ..backends.tiers import COMPILE_SECONDS, estimated_loss
 from ..base import nan_check
 from ..base.errors import explained, spare_own_type_errors
 from ..base.faults import Checked, collect_faults, forward_faults, outputs_of, raise_faults
 from ..base.flags import FLAGS
-from ..base.residence import resident
+from ..base.residence import Bundle, resident
 from ..base.spec import Spec, spec_of
 from .late import lates_in, settled
 from .traits import Traits
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
 Mask = tuple[bool, ...]
 Specs = Spec | tuple[Spec, ...]
+InNumpy = Callable[[Sequence[Any]], Any]
+"""From operands to outputs, or to None for operands that it leaves to the kernel."""
 CACHE_SIZE = 1024
 
 
@@ -32,8 +37,9 @@ class Op:
     """A function from arrays to an array or a tuple of arrays. The keywords are its Traits."""
 
     kernel: Kernel | None = None
-    may_fault = False
-    """`output_specs` has seen it check its values."""
+    may_fault = True
+    """It checks its values, or has not been traced yet."""
+    _has_faults = False
 
     def __init__(
         self, name: str, function: Callable[..., Any], attrs: Mapping[str, Any] = {}, **traits: Any
@@ -73,6 +79,7 @@ class Op:
             result = tuple(map(_strong, result)) if several else _strong(result)
             if (check := nan_check.being_traced.value) and not self.traits.composite:
                 check.inspect(self.name, as_tuple(result))
+        self.may_fault = self._has_faults = self._has_faults or bool(faults.reports)
         return faults.attach(result)
 
     def checking(self) -> Op:
@@ -90,6 +97,46 @@ class Op:
     @functools.cached_property
     def launcher(self) -> Launcher:
         return Launcher(self)
+
+    @property
+    def compile_seconds(self) -> float:
+        form = self.traits.in_numpy
+        return COMPILE_SECONDS if form is None else form.compile_seconds
+
+    def multiplications(self, specs: tuple[Any, ...], output: Spec) -> float:
+        form = self.traits.in_numpy
+        return form.multiplications(output, *specs) if form and form.multiplications else 0
+
+    def in_numpy(self, specs: tuple[Any, ...]) -> InNumpy | None:
+        """The op for operands with these Specs, if that takes no trace at their shapes."""
+        form, function = self.traits.in_numpy, self.function
+        if form is not None and form.takes(specs):
+            if form.forward is not None:
+                function = functools.partial(form.forward, **self.attrs)
+            if form.in_parts:
+                return lambda values: function(*values)
+        elif self.traits.elementwise and (spread := self.at_any_shape(specs)):
+            return lambda values: as_outputs(spread(*on_host(values))[0])
+        elif not self.traits.shape_only:
+            return None
+        return lambda values: as_outputs(function(*on_host(values)))
+
+    def at_any_shape(self, specs: tuple[Any, ...]) -> Callable[..., list[Any]] | None:
+        if any(spec and 0 in spec.shape for spec in specs):
+            return None
+        kinds = tuple([spec and spec._replace(shape=()) for spec in specs])
+        return self.derived(_at_any_shape, kinds)[0]
+
+    def ran_in_numpy(self, specs: tuple[Any, ...], result: Any) -> float:
+        """Learn the outputs' Specs from a first result, and estimate what such a call loses."""
+        found = _specs_of(result)
+        if not self.traits.host:
+            self._remember(specs, found)
+        outputs = as_tuple(found)
+        multiplications = self.multiplications(specs, outputs[0]) if outputs else 0
+        return estimated_loss(
+            elements_of((*specs, *outputs)), multiplications, calls=1 + len(specs) // 4
+        )
 
     def inline(self, values: Sequence[Any]) -> Any:
         """Apply the op inside another trace, which takes over its faults."""
@@ -109,13 +156,19 @@ class Op:
         result = (self.checking() if FLAGS["FLAGS_check_nan_inf"] else self).launch(values)
         return raise_faults(result) if type(result) is Checked else result
 
+    def known_specs(self, specs: tuple[Spec | None, ...]) -> Specs | None:
+        """`output_specs`, if the op has met such operands before."""
+        return self._specs.get(specs)
+
     def output_specs(self, specs: tuple[Spec | None, ...]) -> Specs:
         """The outputs' shapes and dtypes. Only a host op may leave a size at -1."""
         found = self._specs.get(specs)
-        if found is None:
-            if len(self._specs) >= CACHE_SIZE:
-                self._specs.clear()
-            found = self._specs[specs] = self._find_specs(specs)
+        return self._remember(specs, self._find_specs(specs)) if found is None else found
+
+    def _remember(self, specs: tuple[Spec | None, ...], found: Specs) -> Specs:
+        if len(self._specs) >= CACHE_SIZE:
+            self._specs.clear()
+        self._specs[specs] = found
         return found
 
     def _find_specs(self, specs: tuple[Any, ...]) -> Specs:
@@ -130,9 +183,23 @@ class Op:
                 result = self.launcher.compiled.eval_shape(*abstract)
         except (TypeError, ValueError) as error:
             raise explained(error, self.name, abstract)  # noqa: B904
-        self.may_fault |= type(result) is Checked
-        result = outputs_of(result)
-        return tuple(map(spec_of, result)) if type(result) is tuple else spec_of(result)
+        return _specs_of(outputs_of(result))
+
+
+def _specs_of(result: Any) -> Specs:
+    return tuple(map(spec_of, result)) if type(result) is tuple else spec_of(result)
+
+
+def _at_any_shape(op: Op, kinds: tuple[Any, ...]) -> tuple[Any]:
+    """In a tuple, since `derived` would take None for nothing made yet."""
+
+    def outputs(*values: Any) -> tuple[Any, ...]:
+        return as_tuple(op.trace(*values))
+
+    try:
+        return (for_any_shape(outputs, kinds, [bool(each and not each.weak) for each in kinds]),)
+    except (TypeError, ValueError):  # The trace at the real shapes reports it.
+        return (None,)
 
 
 def _checking(op: Op, check: nan_check.NanCheck) -> Op:
@@ -140,11 +207,16 @@ def _checking(op: Op, check: nan_check.NanCheck) -> Op:
         with nan_check.being_traced(check):
             return forward_faults(op.trace(*values))
 
-    return Op(op.name, checked, composite=True, host=op.traits.host, across=op.traits.across)
+    traits = op.traits
+    return Op(
+        op.name, checked, composite=True, host=traits.host, like=traits.like, across=traits.across
+    )
 
 
 def _strong(value: Any) -> Any:
     """A weakly typed output would promote unlike a tensor of its dtype."""
+    if isinstance(value, Bundle):
+        return value
     if isinstance(value, np.ndarray) and value.dtype == object:  # Symbolic sizes of `jax.export`.
         value = jnp.array([jnp.asarray(each, int) for each in value.flat]).reshape(value.shape)
     value = jnp.asarray(value)

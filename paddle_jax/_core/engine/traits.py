@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..backends.tiering import FLOATS
+from ..backends.forms import Form
 
 Autocast = Literal["low", "float32", "float32_always", "follow", "follow_first", "never"]
 
@@ -44,11 +44,13 @@ class Traits:
     """How it treats the symbolic sizes of an export: a function of object arrays, or that it
     only rearranges the elements of its first operand, or of all."""
 
-    in_numpy: Callable[..., Any] | bool = False
-    """The function for NumPy arrays, or True if it takes them itself. While shapes keep
-    changing, it spares the op a trace for each. It may decline by returning None."""
-    numpy_dtypes: frozenset[str] = FLOATS
-    """The character codes of the dtypes that `in_numpy` takes."""
+    in_numpy: Form | None = None
+    """Spares the op a trace at each new shape, for as long as it is not worth compiling."""
+    elementwise: bool = False
+    """Its operands broadcast, and it treats each element alike whatever the shapes. So one trace
+    serves all shapes below XLA, and its gradients too."""
+    xla_only: bool = False
+    """It is compiled at once: it is the user's JAX code, or has been found hot already."""
 
     for_test: Any = None
     """The Kernel that takes its place in a Program cloned for testing."""

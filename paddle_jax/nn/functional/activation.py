@@ -15,6 +15,7 @@ from jax import Array, lax
 from ... import tensor as ops
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, axis_index, check_kind, one_of, reduced_axes
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import invalid_type, require
 from ..._core.engine.basics import cast_to, widened
@@ -84,7 +85,7 @@ def _activation(
     return declare
 
 
-@_activation(inplace=True, saves="output", in_numpy=lambda x: np.maximum(x, 0))
+@_activation(inplace=True, saves="output", in_numpy=Form(lambda x: np.maximum(x, 0)))
 def relu(x: Array) -> Array:
     """max(x, 0)."""
     return jax.nn.relu(x)
@@ -301,7 +302,7 @@ def _softmax_in_numpy(x: Any, *, axis: int) -> Any:
     return formulas.softmax(NUMPY, x, (axis_index(axis, x.ndim),))
 
 
-@kernel(name="softmax", autocast="float32", saves="output", in_numpy=_softmax_in_numpy)
+@kernel(name="softmax", autocast="float32", saves="output", in_numpy=Form(_softmax_in_numpy))
 def softmax_kernel(x: Array, *, axis: int) -> Array:
     return _softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 

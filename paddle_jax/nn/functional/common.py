@@ -13,6 +13,7 @@ from jax import Array, lax
 from ... import tensor as ops
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, as_number, check_kind, spread
+from ..._core.backends.forms import Form
 from ..._core.base.errors import require, unimplemented
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
@@ -20,7 +21,7 @@ from ...tensor.linalg.products import check_factors, product
 from .layout import Pads, from_last, is_channels_last, positive, taps, to_last
 
 
-@kernel(name="linear", autocast="low", saves="inputs", in_numpy=True)
+@kernel(name="linear", autocast="low", saves="inputs", in_numpy=Form())
 def linear_kernel(x: Array, weight: Array, bias: Array | None) -> Array:
     y = product(x, weight)
     return y if bias is None else y + bias

@@ -11,7 +11,7 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_int, check_kind
-from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.engine.kernel import kernel
@@ -51,8 +51,7 @@ def _embedding_in_numpy(ids: Any, weight: Any, *, padding: int | None, **_: Any)
 @kernel(
     name="embedding",
     autocast="float32_always",
-    in_numpy=_embedding_in_numpy,
-    numpy_dtypes=PLAIN_DTYPES,
+    in_numpy=Form(_embedding_in_numpy, dtypes=PLAIN),
 )
 def embedding_kernel(
     ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False

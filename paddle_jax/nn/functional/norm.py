@@ -13,6 +13,7 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api, write_out
 from ..._core.authoring.args import Name, as_ints, check_kind, reduced_axes
+from ..._core.backends.forms import Form
 from ..._core.base.errors import invalid_argument, require
 from ..._core.base.hints import Hint
 from ..._core.engine.basics import widened
@@ -180,7 +181,7 @@ def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon:
     return formulas.layer_norm(NUMPY, x, weight, bias, start, float(epsilon)).y
 
 
-@kernel(name="layer_norm", autocast="float32", saves="inputs", in_numpy=_layer_norm_in_numpy)
+@kernel(name="layer_norm", autocast="float32", saves="inputs", in_numpy=Form(_layer_norm_in_numpy))
 def layer_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> Array:

@@ -12,6 +12,7 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name
+from ..._core.backends.forms import Form
 from ..._core.base.errors import require, unimplemented
 from ..._core.base.place import is_only_for_cpu
 from ..._core.engine.basics import widened
@@ -78,7 +79,7 @@ def _attention_in_numpy(
     return output.swapaxes(1, 2)
 
 
-@kernel(name="attention", autocast="low", residuals=True, in_numpy=_attention_in_numpy)
+@kernel(name="attention", autocast="low", residuals=True, in_numpy=Form(_attention_in_numpy))
 def attention_kernel(
     q: Array,
     k: Array,

@@ -12,7 +12,7 @@ from jax import Array
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import IntLike, Name, as_int, as_ints, tensors_of
-from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import require
 from ..._core.base.place import PlaceLike
@@ -90,8 +90,9 @@ def _triangular(name: str) -> Kernel:
     return Kernel(
         lambda x, diagonal: getattr(jnp, name)(x, diagonal),
         name,
-        in_numpy=lambda x, diagonal: getattr(np, name)(x, diagonal) if x.ndim > 1 else None,
-        numpy_dtypes=PLAIN_DTYPES,
+        in_numpy=Form(
+            lambda x, diagonal: getattr(np, name)(x, diagonal) if x.ndim > 1 else None, dtypes=PLAIN
+        ),
     )
 
 

@@ -13,6 +13,7 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, axis_index, check_same_dtype, one_of, tensors_of
 from ..._core.authoring.promotion import promote
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import float32
 from ..._core.base.errors import invalid_argument, out_of_range, require
 from ..._core.engine.basics import cast_to
@@ -37,7 +38,7 @@ def product(x: Array, y: Array) -> Array:
     return x @ y
 
 
-@kernel(name="matmul", saves="inputs", in_numpy=True, autocast="low")
+@kernel(name="matmul", saves="inputs", in_numpy=Form(), autocast="low")
 def _matmul(x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False) -> Array:
     return product(
         x.mT if transpose_x and x.ndim > 1 else x, y.mT if transpose_y and y.ndim > 1 else y

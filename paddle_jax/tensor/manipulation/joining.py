@@ -12,7 +12,7 @@ from jax import Array
 
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import IntLike, Name, as_int, axis_index, check_same_dtype, tensors_of
-from ..._core.backends.tiering import PLAIN_DTYPES
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.dtype import int32
 from ..._core.base.errors import require
 from ..._core.engine.basics import cast_to
@@ -32,8 +32,7 @@ def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
 _concat = Kernel(
     partial(_joined, jnp.concatenate),
     "concat",
-    in_numpy=partial(_joined, np.concatenate),
-    numpy_dtypes=PLAIN_DTYPES,
+    in_numpy=Form(partial(_joined, np.concatenate), dtypes=PLAIN),
     on_sizes="moves_all",
 )
 

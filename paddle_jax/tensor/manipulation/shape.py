@@ -13,6 +13,7 @@ from jax import Array
 from ..._core.authoring.api import add_method, api, declared, method
 from ..._core.authoring.args import AxesLike, Name, ShapeLike, as_axes, as_ints, axis_index
 from ..._core.authoring.view_kernels import view_kernel
+from ..._core.backends.forms import Form
 from ..._core.base.errors import invalid_argument, require
 from ..._core.base.spec import Spec
 from ..._core.engine.basics import copied, itself
@@ -57,7 +58,7 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     may_copy=True,
     name="reshape",
     on_sizes="moves_first",
-    in_numpy=True,
+    in_numpy=Form(),
     infer=lambda x, shape: Spec(tuple(_copied_zeros(x.shape, shape)), x.dtype),
 )
 def reshape_kernel(x: Array, *, shape: tuple[int, ...]) -> Array:
@@ -76,7 +77,7 @@ def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
 @view_kernel(
     restride=lambda array, perm: array.transpose(perm),
     inverse=lambda parent, new, perm: new.transpose(np.argsort(perm).tolist()),
-    in_numpy=True,
+    in_numpy=Form(),
 )
 def _transpose(x: Array, *, perm: tuple[int, ...]) -> Array:
     return x.transpose(perm)
@@ -188,7 +189,7 @@ def _reshaping(
         may_copy=may_copy,
         name=name,
         on_sizes="moves_first",
-        in_numpy=True,
+        in_numpy=Form(),
     )(lambda x, **attrs: x.reshape(new_shape(x.shape, **attrs)))
 
 

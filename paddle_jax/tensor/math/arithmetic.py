@@ -16,6 +16,7 @@ from jax.core import max_dim, min_dim
 from ..._core.authoring.api import InPlace, Rewrite, add_method, api, declared
 from ..._core.authoring.args import Name, Operand, one_of, tensors_of
 from ..._core.authoring.promotion import promote
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import INEXACT, default_dtype, float64
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
@@ -186,10 +187,10 @@ def _atan2(x: Array, y: Array) -> Array:
     )
 
 
-_add = _promoting("add", lambda x, y: x + y, in_numpy=True, on_sizes=np.add)
-_minus = _promoting("subtract", _subtract, in_numpy=np.subtract, on_sizes=np.subtract)
+_add = _promoting("add", lambda x, y: x + y, in_numpy=Form(), on_sizes=np.add)
+_minus = _promoting("subtract", _subtract, in_numpy=Form(np.subtract), on_sizes=np.subtract)
 _divide = _promoting(
-    "divide", lambda x, y: x / y, True, saves="inputs", scales_by=(1,), in_numpy=True
+    "divide", lambda x, y: x / y, True, saves="inputs", scales_by=(1,), in_numpy=Form()
 )
 _divide_toward_zero = _promoting("trunc_divide", _trunc_divide)
 add_operators("add", _add)
@@ -205,7 +206,7 @@ multiply = binary(
     operators="mul",
     scales_by=(0, 1),
     saves="inputs",
-    in_numpy=True,
+    in_numpy=Form(),
     on_sizes=np.multiply,
 )
 floor_divide = binary(

@@ -12,6 +12,7 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, Operand, tensors_of
 from ..._core.authoring.promotion import promote
+from ..._core.backends.forms import FLOATS, Form
 from ..._core.base.dtype import int64
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
@@ -45,8 +46,7 @@ def argwhere(input: Tensor) -> Tensor:
 _where = kernel(
     lambda condition, x, y: jnp.where(condition, x, y),
     name="where",
-    in_numpy=np.where,
-    numpy_dtypes=frozenset("?fd"),
+    in_numpy=Form(np.where, dtypes=FLOATS | {np.dtype(bool)}),
 )
 
 

@@ -1,4 +1,4 @@
-"""Evaluating a jaxpr with NumPy. `tiering` uses it for shapes that are not worth compiling."""
+"""Evaluating a jaxpr with NumPy."""
 
 from __future__ import annotations
 
@@ -303,4 +303,6 @@ def evaluator(closed: Any) -> Callable[..., list[Any]] | None:
                 values[result] = np.asarray(value, dtype)
         return [values[id(each)] for each in jaxpr.outvars]
 
+    sizes = [each.aval.size for equation in jaxpr.eqns for each in equation.outvars]
+    evaluate.work = sum(sizes), 0, 1 + len(steps) / 8
     return evaluate
