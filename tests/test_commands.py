@@ -140,6 +140,7 @@ def test_the_plugin_resets_the_mode_and_lists_missing_apis(tmp_path):
         1,
         cwd=tmp_path,
         check=False,
+        JAX_ENABLE_COMPILATION_CACHE="false",
     ).stdout
     assert "1 failed, 1 passed" in shown
     assert re.search(r"lacks =+\n +1 paddle\.nonesuch", shown)

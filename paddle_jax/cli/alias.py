@@ -14,6 +14,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from .._core.base.hints import Hint
+from . import compile_cache
 
 ROOT = "paddle_jax"
 CHILD_PATH = str(Path(__file__).parent.parent / "_child")
@@ -71,7 +72,7 @@ _FIRST, _LAST = _Alias(_paddle_module), _Alias(_fallback_helper)
 def install() -> None:
     """Make `import paddle` give paddle_jax, in this process and in those that it starts.
 
-    An installation of real Paddle is left as it is.
+    Compiled code is kept on disk from then on. An installation of real Paddle is left as it is.
     """
     loaded = sys.modules.get("paddle")
     if loaded is not None and loaded is not sys.modules[ROOT]:
@@ -80,6 +81,7 @@ def install() -> None:
             "(in a notebook, restart the kernel first)"
         )
     if _FIRST not in sys.meta_path:
+        compile_cache.enable()
         sys.meta_path.insert(0, _FIRST)
         sys.meta_path.append(_LAST)
     if not inherited():

@@ -13,10 +13,12 @@ import platformdirs
 
 MOST_BYTES = 1 << 30
 SECONDS_BETWEEN_SWEEPS = 3600
+_FOLDER, _THRESHOLD = "jax_compilation_cache_dir", "jax_persistent_cache_min_compile_time_secs"
+_JAX_DEFAULT_THRESHOLD = 1.0
 
 
 def folder() -> Path:
-    chosen = jax.config.values["jax_compilation_cache_dir"]
+    chosen = jax.config.values[_FOLDER]
     return Path(chosen) if chosen else platformdirs.user_cache_path("paddle-jax") / "xla"
 
 
@@ -39,20 +41,34 @@ def sweep(where: Path, most_bytes: int = MOST_BYTES) -> None:
             path.unlink(missing_ok=True)
 
 
+def disable() -> None:
+    """Keep no compiled code on disk, here or in child processes."""
+    jax.config.update("jax_enable_compilation_cache", False)
+    os.environ["JAX_ENABLE_COMPILATION_CACHE"] = "false"
+
+
 def enable() -> None:
-    """Use the cache, unless JAX has been given one already."""
-    if jax.config.values["jax_compilation_cache_dir"]:
+    """Use the cache, for quick compilations too, as far as JAX has not been told otherwise."""
+    config = jax.config.values
+    if not config["jax_enable_compilation_cache"]:
         return
-    where = folder()
-    stamp = where / "swept"
+    if not config[_FOLDER]:
+        try:
+            jax.config.update(_FOLDER, str(_swept(folder())))
+        except OSError as error:
+            warnings.warn(f"compiled code is not cached: {error}", stacklevel=1)
+            return
+    elif config[_FOLDER] != os.environ.get(_FOLDER.upper()):
+        return  # The program has set up a cache of its own.
+    if _THRESHOLD.upper() not in os.environ and config[_THRESHOLD] == _JAX_DEFAULT_THRESHOLD:
+        jax.config.update(_THRESHOLD, 0)
+
+
+def _swept(where: Path) -> Path:
     # JAX's own size limit lists the folder on every write, which eager code does hundreds of times.
-    try:
-        if not stamp.exists() or time.time() - stamp.stat().st_mtime > SECONDS_BETWEEN_SWEEPS:
-            where.mkdir(parents=True, exist_ok=True, mode=0o700)
-            stamp.touch()
-            sweep(where)
-    except OSError as error:
-        warnings.warn(f"compiled code is not cached: {error}", stacklevel=1)
-        return
-    jax.config.update("jax_compilation_cache_dir", str(where))
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    stamp = where / "swept"
+    if not stamp.exists() or time.time() - stamp.stat().st_mtime > SECONDS_BETWEEN_SWEEPS:
+        where.mkdir(parents=True, exist_ok=True, mode=0o700)
+        stamp.touch()
+        sweep(where)
+    return where

@@ -1,4 +1,4 @@
-"""`paddle-jax info`: versions, devices and the compile cache."""
+"""`paddle-jax info`: versions, devices, when ops compile, and the compile cache."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ import platform
 
 import jax
 
+from .._core.backends.tiers import setting
 from ..version import full_version
 from . import compile_cache
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Show versions, devices and the compile cache."
+    parser.description = "Show versions, devices, when ops compile, and the compile cache."
 
 
 def run(options: argparse.Namespace) -> int:
@@ -28,6 +29,7 @@ def run(options: argparse.Namespace) -> int:
         "python": platform.python_version(),
         "paddle_api": full_version,
         "devices": [f"{each.platform}:{each.id} ({each.device_kind})" for each in jax.devices()],
+        "compile": setting.compile,
         "cache_folder": str(cache),
         "cache_entries": len(found),
         "cache_bytes": sum(status.st_size for status, _ in found),

@@ -16,13 +16,14 @@ from types import TracebackType
 
 import jax
 
+from .._core.backends.tiers import CHOICES
 from .._core.base.compilations import report
 from .._core.base.errors import is_own
 from .._core.base.place import DEVICE_VARIABLE, set_current_place
 from .._core.base.ranks import failing_at_once
 from .._core.deferred.recorder import fuse
 from ..version import full_version
-from . import compile_cache
+from . import compile_cache, compile_setting
 from .alias import install
 from .allocator import reuse_memory
 
@@ -48,6 +49,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the versions")
     parser.add_argument("--device", help="cpu, gpu or tpu, with :N for a number; default: JAX's")
+    parser.add_argument(
+        "--compile",
+        choices=CHOICES,
+        help="when ops on a CPU go to XLA; default: auto, once they are hot",
+    )
     parser.add_argument("--fuse", action="store_true", help="compile eager code a step at a time")
     parser.add_argument(
         "--no-compile-cache", action="store_true", help="keep no compiled code on disk"
@@ -95,10 +101,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             choose_device(options.device)
         except ValueError as error:
             parser.error(str(error))
+    if options.compile:
+        compile_setting.choose(options.compile)
     if options.no_compile_cache:
-        jax.config.update("jax_enable_compilation_cache", False)
-    else:
-        compile_cache.enable()
+        compile_cache.disable()
     if options.report:
         atexit.register(lambda: print(report(), file=sys.stderr))
     is_script = not (options.module or options.code)

@@ -9,10 +9,11 @@ from typing import Any
 
 import pytest
 
+from .._core.backends.tiers import CHOICES
 from .._core.base.dtype import default_dtype, set_default_dtype
 from .._core.base.place import current_place, set_current_place
 from .._core.engine.state import in_dynamic_mode, state
-from ..cli import alias
+from ..cli import alias, compile_setting
 from ..cli.main import choose_device
 
 _MISSING = re.compile(
@@ -29,6 +30,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--paddle-jax-device", metavar="DEVICE", help="cpu, gpu or tpu, with :N for a number"
     )
+    group.addoption(
+        "--paddle-jax-compile",
+        choices=CHOICES,
+        help="when ops on a CPU go to XLA; default with --paddle-jax: always",
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -36,6 +42,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     options = early_config.known_args_namespace
     if options.paddle_jax or alias.inherited():
         alias.install()
+    if options.paddle_jax or options.paddle_jax_compile:
+        compile_setting.choose(options.paddle_jax_compile or compile_setting.for_tests())
     if options.paddle_jax_device:
         try:
             choose_device(options.paddle_jax_device)

@@ -17,6 +17,7 @@ from ..._core.engine.op import as_tuple
 from ..._core.engine.tensor import Tensor
 from ..._core.graph.plan import Plan
 from ...autograd.backward_mode import grad
+from ...cli.compile_setting import testing_xla
 from ...static.program import program_of
 from .numeric import check_slopes
 from .utils import dygraph_guard
@@ -51,6 +52,7 @@ def _derivatives(
     return [total, *outputs]
 
 
+@testing_xla()
 def _compare(
     evaluate: Callable[[list[Any]], list[Any]],
     arrays: list[Any],

@@ -19,6 +19,7 @@ from ..._core.engine.op import as_tuple
 from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
 from ...autograd.backward_mode import grad
+from ...cli.compile_setting import testing_xla
 from ...operators import LEGACY
 from ...operators.table import HINTS
 from .numeric import check_close, check_slopes
@@ -250,6 +251,7 @@ class OpTest(unittest.TestCase):
                 )
             )
 
+    @testing_xla()
     def calc_output(self, place: Any) -> list[Array]:
         found = self._run_static(place)
         return [found[name] for name in _flat(self.outputs) if name in found]
@@ -266,6 +268,7 @@ class OpTest(unittest.TestCase):
             current_place(), atol, rtol, no_check_set, equal_nan, **switches
         )
 
+    @testing_xla()
     def check_output_with_place(
         self,
         place: Any,
@@ -321,6 +324,7 @@ class OpTest(unittest.TestCase):
     ) -> None:
         self.check_grad_with_place(current_place(), inputs_to_check, output_names, *args, **options)
 
+    @testing_xla()
     def check_grad_with_place(
         self,
         place: Any,
@@ -418,6 +422,7 @@ class OpTest(unittest.TestCase):
             for leaf, each in zip(leaves, found, strict=True)
         ]
 
+    @testing_xla()
     def _get_gradient(
         self,
         input_to_check: Sequence[str],
