@@ -1,0 +1,110 @@
+"""Rules for reductions, running totals and sorts."""
+
+from __future__ import annotations
+
+import functools
+import math
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+
+from ..arrays import total
+from .lowering import Rules
+from .pointwise import in_total_order
+from .shapes import along
+from .steps import Function, Step
+
+_WIDER = {np.dtype("float32"): np.float64, np.dtype("complex64"): np.complex128}
+
+
+def extreme(dtype: np.dtype[Any], lowest: bool) -> Any:
+    if dtype.kind in "iu":
+        return dtype.type(np.iinfo(dtype).min if lowest else np.iinfo(dtype).max)
+    return dtype.type(not lowest if dtype.kind == "b" else -np.inf if lowest else np.inf)
+
+
+def _reduce(function: Any, step: Step, *, axes: Any, **_: Any) -> Function | None:
+    dtype, start = step.output.dtype, {}
+    if function in (np.maximum, np.minimum):
+        if dtype.kind == "c":
+            return None
+        start = {"initial": extreme(dtype, lowest=function is np.maximum)}
+    return functools.partial(function.reduce, axis=tuple(axes), dtype=dtype, **start)
+
+
+def _reduce_sum(_step: Step, *, axes: Any, **_: Any) -> Function:
+    return lambda x: total(x, axes)
+
+
+def _position(name: str, step: Step, *, axes: Any, **_: Any) -> Function:
+    """In NumPy as in XLA, the first NaN wins."""
+    find, dtype = methodcaller(name, axes[0]), step.output.dtype
+    return lambda x: find(x).astype(dtype, copy=False)
+
+
+def _running(function: Any, step: Step, *, axis: int, reverse: bool) -> Function | None:
+    dtype = wide = step.output.dtype
+    if function not in (np.maximum, np.minimum):
+        wide = _WIDER.get(dtype, dtype)  # XLA combines in a tree, and so does not drift.
+    if dtype.kind == "c" and function not in (np.add, np.multiply):
+        return None
+    order = along(axis, slice(None, None, -1 if reverse else 1))
+    return lambda x: function.accumulate(x[order], axis, wide).astype(dtype, copy=False)[order]
+
+
+def _sort(step: Step, *, dimension: int, num_keys: int, **_: Any) -> Function | None:
+    """In NumPy as in JAX, NaN comes last and the two zeros tie."""
+    if any(each.dtype.kind == "c" for each in step.inputs[:num_keys]):
+        return None
+    step.cost = (step.output.size * 8 * math.log2(step.output.shape[dimension] + 1), 0, 10)
+
+    def sort(*arrays: Any) -> list[Any]:
+        if num_keys == 1:
+            order = arrays[0].argsort(dimension, "stable")
+        else:
+            order = np.lexsort(arrays[:num_keys][::-1], dimension)
+        return [np.take_along_axis(each, order, dimension) for each in arrays]
+
+    return sort
+
+
+def _top_k(step: Step, *, k: int, axis: int = -1, **_: Any) -> Function:
+    length, dtype = step.inputs[0].shape[axis], step.outputs[1].dtype
+    step.cost = (8 * step.inputs[0].size, 0, 20)
+
+    def top_k(x: Any) -> list[Any]:
+        x = x.swapaxes(axis, -1)
+        keys = ~in_total_order(x)
+        if (
+            keys.itemsize <= 4
+        ):  # With its position in the low bits no key ties, so any sort will do.
+            keys = keys.astype(np.int64) * (1 << 31) + np.arange(length)
+            keys.partition(k - 1)
+            order = np.sort(keys[..., :k]) & ((1 << 31) - 1)
+        else:
+            order = keys.argsort(kind="stable")[..., :k]
+        found = np.take_along_axis(x, order, -1), order.astype(dtype)
+        return [each.swapaxes(axis, -1) for each in found]
+
+    return top_k
+
+
+RULES: Rules = {
+    "argmax": functools.partial(_position, "argmax"),
+    "argmin": functools.partial(_position, "argmin"),
+    "cumlogsumexp": functools.partial(_running, np.logaddexp),
+    "cummax": functools.partial(_running, np.maximum),
+    "cummin": functools.partial(_running, np.minimum),
+    "cumprod": functools.partial(_running, np.multiply),
+    "cumsum": functools.partial(_running, np.add),
+    "reduce_and": functools.partial(_reduce, np.bitwise_and),
+    "reduce_max": functools.partial(_reduce, np.maximum),
+    "reduce_min": functools.partial(_reduce, np.minimum),
+    "reduce_or": functools.partial(_reduce, np.bitwise_or),
+    "reduce_prod": functools.partial(_reduce, np.multiply),
+    "reduce_sum": _reduce_sum,
+    "reduce_xor": functools.partial(_reduce, np.bitwise_xor),
+    "sort": _sort,
+    "top_k": _top_k,
+}
