@@ -13,6 +13,7 @@ from jax import Array, lax
 
 from .. import tensor as ops
 from .._core.authoring.args import Name, as_int, one_of
+from .._core.backends.forms import NUMBERS, Form
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.kernel import kernel
@@ -192,7 +193,20 @@ class Auc(Metric):
         return self._name
 
 
-@kernel(differentiable=False, name="accuracy")
+def _hits_in_numpy(scores: Any, label: Any, *, k: int) -> Any:
+    """A label's rank is the number of scores above its own, and of equal ones before it."""
+    (count, classes), label = scores.shape, label.reshape(len(scores), 1)
+    if not (0 < k <= classes and 0 <= label.min() <= label.max() < classes):
+        return None
+    if np.isnan(scores).any():
+        return None
+    own = np.take_along_axis(scores, label, 1)
+    ahead = (scores > own) | ((scores == own) & (np.arange(classes) < label))
+    hits = np.count_nonzero(ahead.sum(1) < k)
+    return np.float32(hits / count), np.int32(hits), np.int32(count)
+
+
+@kernel(differentiable=False, name="accuracy", in_numpy=Form(_hits_in_numpy, dtypes=NUMBERS))
 def _hits(scores: Array, label: Array, *, k: int) -> tuple[Array, Array, Array]:
     hits = (lax.top_k(scores, k)[1] == label.reshape(len(scores), 1)).any(-1).sum(dtype=jnp.int32)
     return (hits / max(len(scores), 1)).astype(jnp.float32), hits, jnp.int32(len(scores))

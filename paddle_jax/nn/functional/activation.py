@@ -9,13 +9,11 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array, lax
 
 from ... import tensor as ops
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, axis_index, check_kind, one_of, reduced_axes
-from ..._core.backends.forms import Form
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import invalid_type, require
 from ..._core.engine.basics import cast_to, widened
@@ -24,9 +22,10 @@ from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import overwrite, snapshot
 from ..._core.random.generator import as_key, next_key
 from ...tensor.math.elementwise import sigmoid, tanh, tanh_  # type: ignore[attr-defined]
+from . import activation_forms as forms
 from . import formulas
 from .layout import from_last, is_channels_last, to_last
-from .namespaces import JAX, NUMPY
+from .namespaces import JAX
 
 __all__ = ["sigmoid", "tanh", "tanh_"]
 
@@ -36,6 +35,7 @@ def _activation(
     also: str = "",
     alias: Mapping[str, str] | None = None,
     saves: str | None = "inputs",
+    elementwise: bool = True,
     **traits: Any,
 ) -> Callable[[Callable[..., Array]], Callable[..., Tensor]]:
     """Declare `name(x, *settings, name=None)` from a function of an array and its settings.
@@ -50,6 +50,7 @@ def _activation(
             lambda x, **settings: function(widened(x), **settings).astype(x.dtype),
             function.__name__,
             saves=saves,
+            elementwise=elementwise,
             **traits,
         )
 
@@ -85,7 +86,7 @@ def _activation(
     return declare
 
 
-@_activation(inplace=True, saves="output", in_numpy=Form(lambda x: np.maximum(x, 0)))
+@_activation(inplace=True, saves="output", in_numpy=forms.RELU)
 def relu(x: Array) -> Array:
     """max(x, 0)."""
     return jax.nn.relu(x)
@@ -96,7 +97,7 @@ def _between(x: Array, low: float, high: float) -> Array:
     return jnp.where(x <= low, low, jnp.where(x >= high, high, x))
 
 
-@_activation(saves="output")
+@_activation(saves="output", in_numpy=forms.RELU6)
 def relu6(x: Array) -> Array:
     """x within [0, 6]."""
     return _between(x, 0, 6)
@@ -167,13 +168,13 @@ def tanhshrink(x: Array) -> Array:
     return x - jnp.tanh(x)
 
 
-@_activation(saves="output")
+@_activation(saves="output", in_numpy=forms.HARDSIGMOID)
 def hardsigmoid(x: Array, slope: float = 0.1666667, offset: float = 0.5) -> Array:
     """`slope * x + offset` within [0, 1]."""
     return _between(slope * x + offset, 0, 1)
 
 
-@_activation()
+@_activation(in_numpy=forms.HARDSWISH)
 def hardswish(x: Array) -> Array:
     """x * relu6(x + 3) / 6."""
     return jnp.where(x >= 3, x, x * _between(x + 3, 0, 6) / 6)
@@ -203,7 +204,7 @@ def softsign(x: Array) -> Array:
     return x / (1 + jnp.abs(x))
 
 
-@_activation()
+@_activation(in_numpy=forms.SWISH)
 def swish(x: Array) -> Array:
     """x * sigmoid(x)."""
     return x * lax.logistic(x)
@@ -221,13 +222,13 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
     return jnp.where(x > threshold, x, value)
 
 
-@_activation(saves=None)
+@_activation(saves=None, elementwise=False)
 def glu(x: Array, axis: int = -1) -> Array:
     """The first half of an axis times the sigmoid of the second."""
     return jax.nn.glu(x, axis_index(axis, x.ndim))
 
 
-@_activation()
+@_activation(elementwise=False)
 def maxout(x: Array, groups: int, axis: int = 1) -> Array:
     """The largest of each `groups` neighbouring channels."""
     axis = one_of(axis, (1, -1, 3), "axis") % 4
@@ -298,16 +299,12 @@ def _softmax_jvp(axes: tuple[int, ...], primals: Any, tangents: Any) -> tuple[Ar
     return y, weighted - y * weighted.sum(axes, keepdims=True)
 
 
-def _softmax_in_numpy(x: Any, *, axis: int) -> Any:
-    return formulas.softmax(NUMPY, x, (axis_index(axis, x.ndim),))
-
-
-@kernel(name="softmax", autocast="float32", saves="output", in_numpy=Form(_softmax_in_numpy))
+@kernel(name="softmax", autocast="float32", saves="output", in_numpy=forms.SOFTMAX)
 def softmax_kernel(x: Array, *, axis: int) -> Array:
     return _softmax(widened(x), reduced_axes((axis,), x.ndim)).astype(x.dtype)
 
 
-@kernel(saves="output", autocast="float32")
+@kernel(saves="output", autocast="float32", in_numpy=forms.LOG_SOFTMAX)
 def _log_softmax(x: Array, *, axis: int) -> Array:
     return formulas.log_softmax(JAX, x, reduced_axes((axis,), x.ndim)).astype(x.dtype)
 

@@ -4,24 +4,51 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ... import tensor as ops
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, as_number, check_kind, spread
+from ..._core.backends import arrays
 from ..._core.backends.forms import Form
 from ..._core.base.errors import require, unimplemented
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
-from ...tensor.linalg.products import check_factors, product
+from ...tensor.linalg.products import (
+    check_factors,
+    product,
+    product_gradients,
+    product_multiplications,
+)
 from .layout import Pads, from_last, is_channels_last, positive, taps, to_last
 
 
-@kernel(name="linear", autocast="low", saves="inputs", in_numpy=Form())
+def _linear_in_numpy(x: Any, weight: Any, bias: Any) -> Any:
+    y: Any = product(x, weight, arrays.matmul)
+    if bias is not None:
+        y += bias  # A bias that would enlarge the product is left to the kernel.
+    return y
+
+
+def _linear_gradients(wanted: Sequence[bool], dy: Any, x: Any, weight: Any, bias: Any) -> Any:
+    if bias is not None and bias.shape != weight.shape[1:]:
+        return None
+    of_bias = arrays.sum_to(dy, bias.shape) if wanted[2] else None
+    return *product_gradients(wanted, dy, x, weight), of_bias
+
+
+@kernel(
+    name="linear",
+    autocast="low",
+    saves="inputs",
+    in_numpy=Form(_linear_in_numpy, _linear_gradients, multiplications=product_multiplications),
+)
 def linear_kernel(x: Array, weight: Array, bias: Array | None) -> Array:
     y = product(x, weight)
     return y if bias is None else y + bias
@@ -46,7 +73,29 @@ def bilinear(
 _PAD_MODES = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
-@kernel(name="pad")
+def _unpadded(x: Any, pads: Pads, mode: str) -> tuple[slice, ...] | None:
+    """Where `x` lies in its padded copy, if that only adds a constant around it."""
+    if mode != "constant" or any(min(pair) < 0 for pair in pads):
+        return None
+    return tuple(slice(low, low + size) for (low, _), size in zip(pads, x.shape, strict=True))
+
+
+def _pad_in_numpy(x: Any, value: Any, *, pads: Pads, mode: str) -> Any:
+    if (inside := _unpadded(x, pads, mode)) is None or np.ndim(value):
+        return None
+    y = np.full(
+        [size + sum(pair) for size, pair in zip(x.shape, pads, strict=True)], value, x.dtype
+    )
+    y[inside] = x
+    return y
+
+
+def _pad_gradient(wanted: Sequence[bool], dy: Any, x: Any, _value: Any, **attrs: Any) -> Any:
+    inside = _unpadded(x, **attrs)
+    return None if inside is None or wanted[1] else [dy[inside]]
+
+
+@kernel(name="pad", in_numpy=Form(_pad_in_numpy, _pad_gradient))
 def pad_kernel(x: Array, value: Array, *, pads: Pads, mode: str) -> Array:
     if mode == "constant":
         return lax.pad(x, jnp.asarray(value).astype(x.dtype), [(*pair, 0) for pair in pads])
@@ -199,7 +248,7 @@ def fold(
     )
 
 
-@kernel
+@kernel(in_numpy=Form())
 def _label_smooth(label: Array, prior: Array | None, epsilon: Array) -> Array:
     return (1 - epsilon) * label + epsilon * (
         1 / max(label.shape[-1], 1) if prior is None else prior.reshape(-1)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, as_number, check_kind, one_of
+from ..._core.backends.forms import FLOATS, Form
 from ..._core.base.errors import invalid_argument, require
 from ..._core.base.hints import Hint
 from ..._core.engine.basics import copied
@@ -21,16 +23,18 @@ from ..._core.random.generator import next_key
 from .layout import check_rank, is_channels_last
 
 
-def keep_mask(key: Array, p: Any, shape: tuple[int, ...]) -> Array:
-    """In a kernel: True with probability 1 - p.
+def keep_mask(key: Array, p: Any, shape: tuple[int, ...], xp: Any = jnp) -> Array:
+    """In a kernel, or with `np` in a form: True with probability 1 - p.
 
     Each element hashes its position with the key, which is far cheaper than Threefry on a CPU.
     """
-    bits = lax.iota(np.uint32, math.prod(shape)).reshape(shape) * np.uint32(0x9E3779B9) + key[0]
+    bits = (
+        xp.arange(math.prod(shape), dtype=np.uint32).reshape(shape) * np.uint32(0x9E3779B9) + key[0]
+    )
     bits = (bits ^ (bits >> 16)) * np.uint32(0x7FEB352D)
     bits = ((bits ^ (bits >> 15)) + key[1]) * np.uint32(0x846CA68B)
     bits = (bits ^ (bits >> 16)) * np.uint32(0x7FEB352D)
-    return (bits >> 8).astype(np.float32) >= jnp.asarray(p, np.float32) * 2**24
+    return (bits >> 8).astype(np.float32) >= xp.asarray(p, np.float32) * 2**24
 
 
 def _mask_shape(x: Array, axes: tuple[int, ...] | None) -> tuple[int, ...]:
@@ -44,7 +48,25 @@ def _expectation(
     return x if upscale else x * jnp.asarray(1 - p).astype(x.dtype)
 
 
-@kernel(name="dropout", for_test=_expectation)
+def _dropout_in_numpy(
+    x: Any, key: Any, p: Any, *, axes: tuple[int, ...] | None, upscale: bool
+) -> Any:
+    if np.ndim(p):
+        return None
+    scale = (1 / (1 - p) if p < 1 else 0) if upscale else 1
+    return x * (keep_mask(key, p, _mask_shape(x, axes), np) * x.dtype.type(scale))
+
+
+def _dropout_gradient(wanted: Sequence[bool], dy: Any, _x: Any, *others: Any, **attrs: Any) -> Any:
+    dx = None if wanted[2] else _dropout_in_numpy(dy, *others, **attrs)
+    return None if dx is None else [dx]
+
+
+@kernel(
+    name="dropout",
+    for_test=_expectation,
+    in_numpy=Form(_dropout_in_numpy, _dropout_gradient, dtypes=FLOATS | {np.dtype(np.uint32)}),
+)
 def dropout_kernel(
     x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
 ) -> Array:

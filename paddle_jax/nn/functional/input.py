@@ -11,7 +11,7 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_int, check_kind
-from ..._core.backends.forms import PLAIN, Form
+from ..._core.backends.forms import NUMBERS, PLAIN, Form
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.engine.kernel import kernel
@@ -21,7 +21,15 @@ from ...tensor.math.reduction import p_norm
 from .sparse_gradient import for_sparse_lookup
 
 
-@kernel(differentiable=False)
+def _one_hot_in_numpy(x: Any, *, classes: int) -> Any:
+    if not 0 <= x.min() <= x.max() < classes:
+        return None
+    rows = np.zeros((x.size, classes), np.float32)
+    rows[np.arange(x.size), x.ravel()] = 1
+    return rows.reshape(*x.shape, classes)
+
+
+@kernel(differentiable=False, in_numpy=Form(_one_hot_in_numpy, dtypes=NUMBERS))
 def _one_hot(x: Array, *, classes: int) -> Array:
     fault((x < 0) | (x >= classes), f"one_hot got the class {{}}, outside [0, {classes})", x)
     return jax.nn.one_hot(x, classes, dtype=np.float32)
@@ -42,16 +50,36 @@ def one_hot(x: Tensor, num_classes: int = -1, name: Name = None) -> Tensor:
 def _embedding_in_numpy(ids: Any, weight: Any, *, padding: int | None, **_: Any) -> Any:
     if not 0 <= ids.min() <= ids.max() < len(weight):
         return None
-    rows = weight[ids]
+    rows = weight.take(ids, 0)
     if padding is not None:
         rows[ids == padding] = 0
     return rows
 
 
+def _embedding_gradient(
+    _: Any, dy: Any, ids: Any, weight: Any, *, padding: int | None, by_frequency: bool = False
+) -> Any:
+    """The rows of each id are added in pairs, round by round; `np.add.at` is far slower."""
+    order = ids.argsort(None, kind="stable")
+    ids, rows = ids.take(order), dy.reshape(ids.size, -1).take(order, 0)
+    if by_frequency or ids[0] < 0 or ids[-1] >= len(weight):
+        return None
+    ranks = np.arange(len(ids)) - ids.searchsorted(ids)
+    for power in range(int(ranks.max()).bit_length()):
+        step = 1 << power
+        later = np.flatnonzero(ranks & (2 * step - 1) == step)
+        rows[later - step] += rows[later]
+    table, first = np.zeros(weight.shape, weight.dtype), ranks == 0
+    table[ids[first]] = rows[first]
+    if padding is not None and padding >= 0:
+        table[padding] = 0
+    return None, table
+
+
 @kernel(
     name="embedding",
     autocast="float32_always",
-    in_numpy=Form(_embedding_in_numpy, dtypes=PLAIN),
+    in_numpy=Form(_embedding_in_numpy, _embedding_gradient, dtypes=PLAIN),
 )
 def embedding_kernel(
     ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False

@@ -10,6 +10,7 @@ import numpy as np
 from jax import lax
 
 from ... import tensor as ops
+from ..._core.backends import arrays
 from ..._core.base.dtype import float32
 from ..._core.engine.basics import cast_to, widened
 
@@ -39,15 +40,8 @@ class Namespace(NamedTuple):
     """Over the last axis, for attention that must record it as one op."""
 
 
-def _numpy_sum(x: Any, axes: tuple[int, ...]) -> Any:
-    if x.flags.c_contiguous and axes[0] % x.ndim == x.ndim - len(axes):
-        return np.add.reduce(x, axes, keepdims=True)
-    # NumPy sums in pairs only along contiguous memory; elsewhere the error grows with the length.
-    return np.add.reduce(x, axes, np.float64, keepdims=True).astype(x.dtype)
-
-
 def _numpy_mean(x: Any, axes: tuple[int, ...]) -> Any:
-    total = _numpy_sum(x, axes)  # np.mean takes several times as long on small arrays.
+    total = arrays.total(x, axes, True)  # np.mean takes several times as long on small arrays.
     return total / (x.size // total.size)
 
 
@@ -58,12 +52,12 @@ NUMPY = Namespace(
     square=np.square,
     widened=lambda x: x,  # NumPy forms get only float32 and float64.
     fill_outside=lambda x, kept, value: np.where(kept, x, value),
-    sum=_numpy_sum,
+    sum=lambda x, axes: arrays.total(x, axes, True),
     mean=_numpy_mean,
     any=lambda x, axes: np.logical_or.reduce(x, axes, keepdims=True),
     peak=lambda x, axes: np.maximum.reduce(x, axes, keepdims=True),
-    row_products=lambda x, y: x @ y.swapaxes(-1, -2),
-    matmul=np.matmul,
+    row_products=lambda x, y: arrays.matmul(x, y.mT),
+    matmul=arrays.matmul,
 )
 
 JAX = Namespace(

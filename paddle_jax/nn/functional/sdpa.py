@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,8 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name
-from ..._core.backends.forms import Form
+from ..._core.backends import arrays
+from ..._core.backends.forms import FLOATS, Form
 from ..._core.base.errors import require, unimplemented
 from ..._core.base.place import is_only_for_cpu
 from ..._core.engine.basics import widened
@@ -21,6 +23,7 @@ from ..._core.engine.tensor import Tensor
 from ..._core.random.generator import next_key
 from . import formulas
 from .activation import softmax
+from .activation_forms import softmax_pullback
 from .dropout import keep_mask
 from .namespaces import JAX, NUMPY, TENSORS
 
@@ -43,43 +46,99 @@ def with_heads_axis(mask: Any) -> Any:
     return mask[:, None] if mask is not None and mask.ndim == 3 else mask
 
 
-def _as_bias(mask: Array, dtype: Any) -> Array:
-    return jnp.where(mask, 0, -np.inf).astype(dtype) if mask.dtype == bool else mask
+def _as_bias(mask: Array, dtype: Any, xp: Any = jnp) -> Array:
+    return xp.where(mask, 0, -np.inf).astype(dtype) if mask.dtype == bool else mask
 
 
-def _attention_in_numpy(
+def _by_key_head(x: Any, heads: int) -> Any:
+    """[batch, heads, length, size], with the rows of the query heads that share a key together."""
+    return x.reshape(len(x), heads, -1, x.shape[-1])
+
+
+def _times_shared(x: Any, y: Any) -> Any:
+    """`x @ y`, where each head of `y` serves several of `x`. Unlike `_shared`, it copies no `y`."""
+    return arrays.matmul(_by_key_head(x, y.shape[1]), y).reshape(*x.shape[:-1], -1)
+
+
+_SHARING = NUMPY._replace(row_products=lambda q, k: _times_shared(q, k.mT), matmul=_times_shared)
+
+
+def _attention_taped(
+    wanted: Sequence[bool],
     q: Any,
     k: Any,
     v: Any,
     mask: Any,
     key: Any,
     *,
+    p: float,
     causal: bool,
     scale: float | None,
     weights: bool = False,
-    **_: Any,
 ) -> Any:
-    if (
-        weights
-        or key is not None
-        or q.shape[2] != k.shape[2]
-        or not q.ndim == k.ndim == v.ndim == 4
-    ):
+    if weights or q.ndim != 4 or k.shape[:-1] != v.shape[:-1] or len(q) != len(k):
         return None
-    output, _weights = formulas.attention(
-        NUMPY,
-        q.swapaxes(1, 2),
-        k.swapaxes(1, 2),
-        v.swapaxes(1, 2),
-        [with_heads_axis(mask)],
-        scale=None if scale is None else float(scale),
-        visible=np.tri(q.shape[1], k.shape[1], dtype=np.bool_) if causal else None,
+    q, k, v, mask = q.swapaxes(1, 2), k.swapaxes(1, 2), v.swapaxes(1, 2), with_heads_axis(mask)
+    shape, heads = (*q.shape[:-1], k.shape[2]), k.shape[1]
+    if shape[1] % heads or (mask is not None and np.broadcast_shapes(mask.shape, shape) != shape):
+        return None
+    scale = float(formulas.attention_scale(q, scale))
+    kept = None if key is None else keep_mask(key, p, shape, np) * q.dtype.type(1 / (1 - p))
+    undropped = []
+
+    def dropped(shares: Any) -> Any:
+        undropped.append(shares)
+        return shares if kept is None else shares * kept
+
+    output, shares = formulas.attention(
+        _SHARING,
+        q,
+        k,
+        v,
+        [mask],
+        scale=scale,
+        as_bias=partial(_as_bias, xp=np),
+        visible=np.tri(*shape[2:], dtype=np.bool_) if causal else None,
         zero_if_blind=mask is not None,
+        finish=dropped,
     )
-    return output.swapaxes(1, 2)
+
+    def over_queries(x: Any, y: Any) -> Any:
+        return arrays.matmul(_by_key_head(x, heads).mT, _by_key_head(y, heads)).swapaxes(1, 2)
+
+    def pull(dy: Any) -> list[Any]:
+        dy = dy.swapaxes(1, 2)
+        of_shares = _times_shared(dy, v.mT)
+        of_scores = softmax_pullback(
+            undropped[0], of_shares if kept is None else of_shares * kept, (-1,)
+        )
+        return [
+            _times_shared(of_scores, k).swapaxes(1, 2) * scale if wanted[0] else None,
+            over_queries(of_scores, q) * scale if wanted[1] else None,
+            over_queries(shares, dy) if wanted[2] else None,
+            arrays.sum_to(of_scores, mask.shape) if wanted[3] else None,
+        ]
+
+    return output.swapaxes(1, 2), pull
 
 
-@kernel(name="attention", autocast="low", residuals=True, in_numpy=Form(_attention_in_numpy))
+def _attention_in_numpy(*operands: Any, **attrs: Any) -> Any:
+    found = _attention_taped((), *operands, **attrs)
+    return found and found[0]
+
+
+@kernel(
+    name="attention",
+    autocast="low",
+    residuals=True,
+    in_numpy=Form(
+        _attention_in_numpy,
+        taped=_attention_taped,
+        dtypes=FLOATS | {np.dtype(bool), np.dtype(np.uint32)},
+        multiplications=lambda output, q, k, *_: (q.size + output.size) * k.shape[1],
+        compile_seconds=0.2,
+    ),
+)
 def attention_kernel(
     q: Array,
     k: Array,

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from ..._core.authoring.api import api, write_out
 from ..._core.authoring.args import AxesLike, Name, as_axes, as_ints, one_of, reduced_axes
+from ..._core.backends.arrays import total
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import require
 from ..._core.engine.basics import cast_to, floating
@@ -21,7 +24,18 @@ from ..math.reduction import p_norm
 from .decompositions import check_square
 
 
-@kernel(name="p_norm", autocast="float32", saves="inputs")
+def _length(x: Any, *, p: float, axes: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return np.sqrt(total(x * x, reduced_axes(axes, x.ndim), keepdim)) if p == 2 and x.ndim else None
+
+
+def _length_gradient(_: Any, dy: Any, x: Any, **attrs: Any) -> Any:
+    length = _length(x, **attrs | {"keepdim": True})
+    if length is None:
+        return None
+    return [x * np.where(length == 0, 0, dy.reshape(length.shape) / length)]
+
+
+@kernel(name="p_norm", autocast="float32", saves="inputs", in_numpy=Form(_length, _length_gradient))
 def _vector_norm(x: Array, *, p: float, axes: tuple[int, ...] | None, keepdim: bool) -> Array:
     return p_norm(x, p, reduced_axes(axes, x.ndim), keepdim)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -13,9 +15,11 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_ints, axis_index, check_same_dtype, one_of, tensors_of
 from ..._core.authoring.promotion import promote
+from ..._core.backends import arrays
 from ..._core.backends.forms import Form
 from ..._core.base.dtype import float32
 from ..._core.base.errors import invalid_argument, out_of_range, require
+from ..._core.base.spec import Spec
 from ..._core.engine.basics import cast_to
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import kernel
@@ -24,25 +28,74 @@ from ..._core.engine.tensor import Tensor
 from ..math.arithmetic import add_operators
 from ..math.rescaling import activated
 
+Times = Callable[[Any, Any], Any]
 
-def product(x: Array, y: Array) -> Array:
+
+def product(x: Array, y: Array, times: Times = operator.matmul) -> Array:
     """In a kernel: `x @ y`, as one plain matrix product where `y` has no batch axes."""
     require(x.ndim and y.ndim, "matmul cannot take a 0-D tensor")
     inner_sizes = x.shape[-1], y.shape[-2 if y.ndim > 1 else 0]
     if inner_sizes[0] != inner_sizes[1]:
         raise invalid_argument(f"matmul cannot multiply shapes {list(x.shape)} and {list(y.shape)}")
     if x.ndim > 2 and y.ndim == 2:
-        return (x.reshape(math.prod(x.shape[:-1]), x.shape[-1]) @ y).reshape(
+        return times(x.reshape(math.prod(x.shape[:-1]), x.shape[-1]), y).reshape(
             *x.shape[:-1], y.shape[1]
         )
-    return x @ y
+    return times(x, y)
 
 
-@kernel(name="matmul", saves="inputs", in_numpy=Form(), autocast="low")
-def _matmul(x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False) -> Array:
-    return product(
-        x.mT if transpose_x and x.ndim > 1 else x, y.mT if transpose_y and y.ndim > 1 else y
+def product_gradients(
+    wanted: Sequence[bool],
+    dy: Any,
+    x: Any,
+    y: Any,
+    *,
+    transpose_x: bool = False,
+    transpose_y: bool = False,
+) -> list[Any]:
+    """In a NumPy form: the gradients of `matmul`, in their operands' order of elements."""
+    if y.ndim == 1:
+        y, dy, transpose_y = y[:, None], dy[..., None], False
+    if x.ndim == 1:
+        x, dy, transpose_x = x[None], dy[..., None, :], False
+    if y.ndim == 2 and not transpose_x:
+        x, dy = x.reshape(-1, x.shape[-1]), dy.reshape(-1, dy.shape[-1])
+    left, right = x.mT if transpose_x else x, y.mT if transpose_y else y
+    factors = (
+        (right, dy.mT) if transpose_x else (dy, right.mT),
+        (dy.mT, left) if transpose_y else (left.mT, dy),
     )
+    return [
+        arrays.sum_to(arrays.matmul(*pair), like.shape) if is_wanted else None
+        for is_wanted, pair, like in zip(wanted, factors, (x, y), strict=False)
+    ]
+
+
+def product_multiplications(output: Spec, x: Spec, y: Spec, *_: Spec | None) -> float:
+    """Whatever is transposed, the inner size is that axis of `x` which the output lacks."""
+    is_transposed = min(x.ndim, y.ndim) > 1 and x.shape[-2] != output.shape[-2]
+    return output.size * x.shape[-2 if is_transposed else -1]
+
+
+def _transposed_product(
+    times: Times, x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False
+) -> Array:
+    return product(
+        x.mT if transpose_x and x.ndim > 1 else x, y.mT if transpose_y and y.ndim > 1 else y, times
+    )
+
+
+_matmul = kernel(
+    partial(_transposed_product, operator.matmul),
+    name="matmul",
+    saves="inputs",
+    autocast="low",
+    in_numpy=Form(
+        partial(_transposed_product, arrays.matmul),
+        product_gradients,
+        multiplications=product_multiplications,
+    ),
+)
 
 
 def check_factors(op: str, *tensors: Tensor | None) -> None:
@@ -125,7 +178,15 @@ def baddbmm(
     return _addmm(input, x, y, beta, alpha)
 
 
-@kernel(saves="inputs")
+def _dot_in_numpy(x: Any, y: Any) -> Any:
+    return np.add.reduce(x * y, -1) if x.shape == y.shape and x.ndim in (1, 2) else None
+
+
+def _dot_gradients(wanted: Sequence[bool], dy: Any, x: Any, y: Any) -> list[Any]:
+    return [dy[..., None] * y if wanted[0] else None, dy[..., None] * x if wanted[1] else None]
+
+
+@kernel(saves="inputs", in_numpy=Form(_dot_in_numpy, _dot_gradients))
 def _dot(x: Array, y: Array) -> Array:
     require(
         x.shape == y.shape and x.ndim in (1, 2),

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
@@ -12,6 +12,7 @@ from jax import Array, lax
 from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name, axis_index, check_kind
+from ...._core.backends.forms import NUMBERS, Form
 from ...._core.base.errors import require, unimplemented
 from ...._core.base.faults import fault
 from ...._core.base.hints import Hint
@@ -19,8 +20,9 @@ from ...._core.engine.kernel import kernel
 from ...._core.engine.tensor import Tensor
 from .. import formulas
 from ..activation import softmax_kernel
+from ..activation_forms import LOG_SOFTMAX, SOFTMAX
 from ..input import one_hot
-from ..namespaces import JAX
+from ..namespaces import JAX, NUMPY
 from .reduction import check_reduction, reduced
 
 
@@ -41,7 +43,114 @@ def _mean_by(total: Array, count: Array) -> Array:
     return total / jnp.where(count == 0, 1, count).astype(total.dtype)
 
 
-@kernel(name="cross_entropy", autocast="float32")
+def _targets(
+    xp: Any, x: Array, label: Array, weight: Array | None, axis: int, soft: bool, smoothing: float
+) -> Array:
+    """The labels, checked and with the class axis. Smoothing makes them soft."""
+    classes = x.shape[axis]
+    if label.ndim == x.ndim - 1:
+        label = xp.expand_dims(label, axis)
+    if smoothing:
+        if label.shape != x.shape:
+            label = xp.moveaxis(label.squeeze(axis)[..., None] == xp.arange(classes), -1, axis)
+        label = (1 - smoothing) * label.astype(x.dtype) + smoothing / classes
+    expected = x.shape if soft or smoothing else (*x.shape[:axis], 1, *x.shape[axis + 1 :])
+    require(
+        label.shape == expected,
+        f"for scores of shape {list(x.shape)} the labels need shape {list(expected)}, got "
+        f"{list(label.shape)}",
+    )
+    require(
+        weight is None or weight.shape == (classes,),
+        f"the weight needs one value for each of {classes} classes",
+    )
+    return label
+
+
+def _are_distributions(x: Array, label: Array, axis: int) -> bool:
+    return label.shape == x.shape or (label.ndim < x.ndim and x.shape[axis] == 1)
+
+
+class _Rows(NamedTuple):
+    """What the NumPy form of `cross_entropy` needs in both directions."""
+
+    axis: int
+    label: Any
+    """Distributions, or classes with 0 for the ignored ones."""
+    counted: Any
+    """None for distributions."""
+    weights: Any
+    divisor: float
+
+
+def _rows(
+    x: Any,
+    label: Any,
+    weight: Any,
+    *,
+    axis: int,
+    ignore: int,
+    reduction: str,
+    soft: bool,
+    softmax: bool = True,
+    smoothing: float = 0.0,
+) -> _Rows | None:
+    axis = axis_index(axis, x.ndim)
+    label, counted = _targets(np, x, label, weight, axis, soft, float(smoothing)), None
+    if not softmax or (weight is not None and weight.dtype != x.dtype):
+        return None
+    if soft or smoothing:
+        if label.dtype != x.dtype or weight is not None or ignore >= 0:
+            return None
+        weights, count = x.dtype.type(1), x.size // x.shape[axis]
+    else:
+        counted = label != ignore
+        label = label * counted
+        if label.dtype.kind != "i" or not 0 <= label.min() <= label.max() < x.shape[axis]:
+            return None
+        weights = counted if weight is None else weight[label] * counted
+        count = label.size if weight is None and ignore < 0 else weights.sum()
+    return _Rows(axis, label, counted, weights, float(count or 1) if reduction == "mean" else 1)
+
+
+def _cross_entropy_in_numpy(x: Any, label: Any, weight: Any, **attrs: Any) -> Any:
+    if (rows := _rows(x, label, weight, **attrs)) is None:
+        return None
+    scores = LOG_SOFTMAX.forward(x, axis=rows.axis)  # type: ignore[misc]
+    if rows.counted is None:
+        loss = -NUMPY.sum(np.where(rows.label == 0, 0, rows.label * scores), (rows.axis,))
+    else:
+        own = np.take_along_axis(scores, rows.label, rows.axis)
+        loss = np.where(rows.counted, 0 - own, 0) * rows.weights
+    if attrs["reduction"] != "none":
+        return loss.sum() / rows.divisor
+    return loss if label.ndim == x.ndim or attrs.get("smoothing") else loss.squeeze(rows.axis)
+
+
+def _cross_entropy_gradient(
+    wanted: Sequence[bool], dy: Any, x: Any, label: Any, weight: Any, **attrs: Any
+) -> Any:
+    if wanted[2] or (rows := _rows(x, label, weight, **attrs)) is None:
+        return None
+    axis, dx = rows.axis, SOFTMAX.forward(x, axis=rows.axis)  # type: ignore[misc]
+    if rows.counted is not None:
+        np.put_along_axis(dx, rows.label, np.take_along_axis(dx, rows.label, axis) - 1, axis)
+    else:
+        if not _are_distributions(x, label, axis):
+            dx *= NUMPY.sum(rows.label, (axis,))
+        dx -= rows.label
+    if attrs["reduction"] == "none":
+        dy = dy.reshape(*x.shape[:axis], 1, *x.shape[axis + 1 :])
+    dy = dy / rows.divisor * rows.weights
+    dx *= dy if rows.counted is None else np.where(rows.counted, dy, 0)
+    return [dx]
+
+
+@kernel(
+    name="cross_entropy",
+    autocast="float32",
+    in_numpy=Form(_cross_entropy_in_numpy, _cross_entropy_gradient, dtypes=NUMBERS),
+)
 def cross_entropy_kernel(
     x: Array,
     label: Array,
@@ -55,32 +164,15 @@ def cross_entropy_kernel(
     smoothing: float = 0.0,
 ) -> Array:
     axis = axis_index(axis, x.ndim)
-    classes, given_rank = x.shape[axis], label.ndim
-    if label.ndim == x.ndim - 1:
-        label = jnp.expand_dims(label, axis)
-    distributions = label.shape == x.shape
-    if smoothing:
-        if not distributions:
-            label = jax.nn.one_hot(label.squeeze(axis), classes, dtype=x.dtype, axis=axis)
-        label, soft, given_rank = (
-            (1 - smoothing) * label.astype(x.dtype) + smoothing / classes,
-            True,
-            x.ndim,
-        )
-    expected = x.shape if soft else (*x.shape[:axis], 1, *x.shape[axis + 1 :])
-    require(
-        label.shape == expected,
-        f"for scores of shape {list(x.shape)} the labels need shape {list(expected)}, got "
-        f"{list(label.shape)}",
+    keeps_axis, distributions = (
+        label.ndim == x.ndim or smoothing,
+        _are_distributions(x, label, axis),
     )
-    require(
-        weight is None or weight.shape == (classes,),
-        f"the weight needs one value for each of {classes} classes",
-    )
+    label = _targets(jnp, x, label, weight, axis, soft, smoothing)
     if softmax:
         shifted, normalizer = formulas.log_softmax_terms(JAX, x, (axis,))
     shares: Any = None
-    if soft:
+    if soft or smoothing:
         label = lax.stop_gradient(label)
         scores = shifted - normalizer if softmax else jnp.log(jnp.where(label == 0, 1, x))
         loss = -jnp.where(label == 0, 0, label * scores).sum(axis, keepdims=True)
@@ -104,7 +196,7 @@ def cross_entropy_kernel(
         elif ignore >= 0:  # With a negative ignore_index, Paddle's mean counts the ignored too.
             shares = counted
     if reduction == "none":
-        return (loss if given_rank == x.ndim else loss.squeeze(axis)).astype(x.dtype)
+        return (loss if keeps_axis else loss.squeeze(axis)).astype(x.dtype)
     return (
         loss.sum()
         if reduction == "sum"

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from .... import tensor as ops
 from ...._core.authoring.api import api
 from ...._core.authoring.args import Name, check_same_dtype
+from ...._core.backends.forms import Form
 from ...._core.base.errors import require
 from ...._core.base.faults import fault
 from ...._core.engine.kernel import kernel
@@ -47,7 +50,7 @@ def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = 
     return reduced((input - label).abs(), reduction)
 
 
-@kernel(name="huber_loss", autocast="float32")
+@kernel(name="huber_loss", autocast="float32", elementwise=True)
 def huber_kernel(x: Array, y: Array, *, delta: float) -> Array:
     size = jnp.abs(x - y)
     return jnp.where(size <= delta, 0.5 * (x - y) ** 2, delta * (size - 0.5 * delta))
@@ -75,17 +78,23 @@ def smooth_l1_loss(
     )
 
 
-@jax.custom_jvp
-def _binary_entropy(p: Array, label: Array) -> Array:
-    return (label - 1) * jnp.maximum(jnp.log1p(-p), -100) - label * jnp.maximum(jnp.log(p), -100)
+def _entropy(xp: Any, p: Array, label: Array) -> Array:
+    return (label - 1) * xp.maximum(xp.log1p(-p), -100) - label * xp.maximum(xp.log(p), -100)
 
 
-_binary_entropy.defjvps(
-    lambda dp, _, p, label: dp * (p - label) / jnp.maximum(p * (1 - p), 1e-12), None
-)
+def _entropy_slope(xp: Any, dp: Array, p: Array, label: Array) -> Array:
+    return dp * (p - label) / xp.maximum(p * (1 - p), 1e-12)
 
 
-@kernel
+_binary_entropy = jax.custom_jvp(lambda p, label: _entropy(jnp, p, label))
+_binary_entropy.defjvps(lambda dp, _, p, label: _entropy_slope(jnp, dp, p, label), None)
+
+
+def _bce_in_numpy(p: Any, label: Any) -> Any:
+    return _entropy(np, p, label) if p.min() >= 0 and p.max() <= 1 else None
+
+
+@kernel(in_numpy=Form(_bce_in_numpy, lambda _, dy, *given: [_entropy_slope(np, dy, *given)]))
 def _bce(p: Array, label: Array) -> Array:
     fault((p < 0) | (p > 1), "binary_cross_entropy takes probabilities within [0, 1]")
     return _binary_entropy(p, label)
@@ -106,7 +115,7 @@ def binary_cross_entropy(
     return reduced(loss if weight is None else loss * weight, reduction)
 
 
-@kernel(name="bce_with_logits", autocast="float32")
+@kernel(name="bce_with_logits", autocast="float32", elementwise=True)
 def logit_entropy(
     x: Array, label: Array, positive_weight: Array | None, *, ignore: int = -100
 ) -> Array:
@@ -160,7 +169,7 @@ def log_loss(input: Tensor, label: Tensor, epsilon: float = 1e-4, name: Name = N
     return -label * (input + epsilon).log() - (1 - label) * (1 - input + epsilon).log()
 
 
-@kernel
+@kernel(elementwise=True)
 def _kl_div(x: Array, target: Array, *, log_target: bool) -> Array:
     return (
         jnp.exp(target) * (target - x)
