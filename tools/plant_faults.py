@@ -94,7 +94,7 @@ FAULTS = [
     Fault(
         "a write through a transpose is not transposed back",
         "tensor/manipulation/shape.py",
-        "new.transpose(np.argsort(perm).tolist())",
+        "_untransposed(new, perm)",
         "new.reshape(parent.shape)",
         "core/test_random_programs.py",
     ),

@@ -11,6 +11,7 @@ from jax import Array
 
 from .._core.authoring.api import api
 from .._core.authoring.args import IntLike, as_int, as_number, axis_index, check_same_dtype
+from .._core.backends.forms import PLAIN, Form
 from .._core.base.dtype import DTypeLike, as_dtype
 from .._core.base.errors import UnknownValueError, require
 from .._core.base.hints import Hint
@@ -29,7 +30,28 @@ def _rows_after_write(rows: Hint[Spec], x: Spec, index: Hint[Spec]) -> Spec:
     return Spec((-1, *x.shape), x.dtype)
 
 
-@host_kernel(_rows_after_write, differentiable=True, name="array_write")
+def _write_row_in_numpy(rows: Any, x: Any, index: Any) -> Any:
+    position = int(np.reshape(index, ()))
+    if position < 0 or rows.shape[1:] != x.shape or rows.dtype != x.dtype:
+        return None
+    out = np.zeros((max(position + 1, len(rows)), *x.shape), rows.dtype)
+    out[: len(rows)], out[position] = rows, x
+    return out
+
+
+def _write_row_gradient(_: Any, dy: Any, rows: Any, x: Any, index: Any) -> Any:
+    position, drows = int(np.reshape(index, ())), dy.reshape(-1, *x.shape).copy()
+    dx = drows[position].copy()
+    drows[position] = 0
+    return drows[: len(rows)], dx
+
+
+@host_kernel(
+    _rows_after_write,
+    differentiable=True,
+    name="array_write",
+    in_numpy=Form(_write_row_in_numpy, _write_row_gradient, dtypes=PLAIN),
+)
 def _write_row(rows: Array, x: Array, index: Any) -> Array:
     position = int(np.reshape(index, ()))
     rows = jnp.asarray(rows) if len(rows) else jnp.zeros((0, *x.shape), x.dtype)
@@ -43,7 +65,15 @@ def _write_row(rows: Array, x: Array, index: Any) -> Array:
     return jnp.concatenate([rows, padding]).at[position].set(x)
 
 
-@kernel(name="stack", on_sizes="moves_all")
+@kernel(
+    name="stack",
+    on_sizes="moves_all",
+    in_numpy=Form(
+        lambda *parts, axis: np.stack(parts, axis, casting="no"),
+        lambda _, dy, *__, axis: np.unstack(dy, axis=axis),
+        dtypes=PLAIN,
+    ),
+)
 def stack_kernel(*parts: Array, axis: int) -> Array:
     return jnp.stack(parts, axis_index(axis, parts[0].ndim + 1))
 

@@ -18,6 +18,8 @@ from jax import Array, lax
 from .._core.authoring.api import method
 from .._core.authoring.args import as_int
 from .._core.authoring.view_kernels import view_kernel
+from .._core.backends.arrays import sum_to
+from .._core.backends.forms import PLAIN, Form
 from .._core.base.dtype import int64
 from .._core.base.errors import invalid_argument, out_of_range, require
 from .._core.base.faults import fault
@@ -31,6 +33,7 @@ from .._core.engine.tensor import Tensor
 from .._core.engine.views import View, share, twin
 from .._core.engine.writes import check_writable, overwrite
 from .creation import to_tensor
+from .forms import assigned, assignment_gradients, gathering
 
 __all__: list[str] = []
 
@@ -186,8 +189,34 @@ def _write_view(x: Array, new: Array, *starts: Any, entries: tuple[Entry, ...]) 
     return lax.dynamic_update_slice(x, block, corner, allow_negative_indices=False)
 
 
+def _numpy_index(starts: Sequence[Any], entries: Sequence[Entry]) -> tuple[Any, ...]:
+    """The index that gives the view in NumPy."""
+    given, index = iter(starts), list[Any]()
+    for entry in entries:
+        kind = entry[0]
+        if kind == "slice":
+            index.append(slice(*entry[1:]))
+        elif kind == "new":
+            index.append(None)
+        else:
+            start = int(next(given))
+            index.append(slice(start, start + entry[1]) if kind == "window" else start)
+    return (*index, ...)
+
+
+def _slice_gradient(_: Any, dy: Any, x: Any, *starts: Any, entries: tuple[Entry, ...]) -> Any:
+    dx = np.zeros(x.shape, x.dtype)
+    dx[_numpy_index(starts, entries)] = dy
+    return (dx,)
+
+
 @view_kernel(
-    lambda array, entries: array[_static_index(entries)], _write_view, on_sizes="moves_first"
+    lambda array, entries: array[_static_index(entries)],
+    _write_view,
+    on_sizes="moves_first",
+    in_numpy=Form(
+        lambda x, *starts, entries: x[_numpy_index(starts, entries)], _slice_gradient, dtypes=None
+    ),
 )
 def _slice(x: Array, *starts: Any, entries: tuple[Entry, ...]) -> Array:
     return _window(x, starts, entries)[0][_static_index(entries)]
@@ -223,7 +252,12 @@ def pick(x: Array, index: tuple[Any, ...]) -> Array:
     return x[index]
 
 
-@kernel
+def _numpy_array_index(indices: Sequence[Any], axes: tuple[int, ...]) -> Any:
+    by_axis = dict(zip(axes, indices, strict=True))
+    return tuple([by_axis.get(axis, slice(None)) for axis in range(axes[-1] + 1)]) if axes else ...
+
+
+@kernel(in_numpy=gathering(lambda x, *indices, axes: x[_numpy_array_index(indices, axes)]))
 def _index_by_arrays(x: Array, *indices: Array, axes: tuple[int, ...]) -> Array:
     return pick(x, _array_index(x, indices, axes))
 
@@ -265,7 +299,25 @@ def _fitted(value: Array, target: Array) -> Array:
     return jnp.broadcast_to(value, target.shape)
 
 
-@kernel
+def _place(operands: Sequence[Any], entries: Sequence[Entry], axes: tuple[int, ...]) -> Any:
+    count = len(operands) - len(axes)
+    return _numpy_array_index(operands[count:], axes), _numpy_index(operands[:count], entries)
+
+
+def _set_value_in_numpy(x: Any, value: Any, *operands: Any, **attrs: Any) -> Any:
+    at, window = _place(operands, **attrs)
+    # NumPy does not check the indices of an assignment to nothing.
+    return assigned(x, at, value, window) if x[window].size else None
+
+
+def _set_value_gradient(
+    wanted: Any, dy: Any, _: Any, value: Any, *operands: Any, **attrs: Any
+) -> Any:
+    at, window = _place(operands, **attrs)
+    return assignment_gradients(wanted, dy, at, value, window)
+
+
+@kernel(in_numpy=Form(_set_value_in_numpy, _set_value_gradient, dtypes=PLAIN))
 def _set_value(
     x: Array, value: Array, *operands: Array, entries: tuple[Entry, ...], axes: tuple[int, ...]
 ) -> Array:
@@ -280,12 +332,36 @@ def _set_value(
     return _write_view(x, view, *starts, entries=entries)
 
 
-@kernel
+def _aligned(mask: Any, view: Any, axis: int) -> Any:
+    return mask.reshape(*mask.shape, *[1] * (view.ndim - axis - mask.ndim))
+
+
+def _set_where_in_numpy(
+    x: Any, value: Any, mask: Any, *starts: Any, entries: Any, axis: int
+) -> Any:
+    out = x.copy()
+    view = out[_numpy_index(starts, entries)]
+    np.copyto(view, value, where=_aligned(mask, view, axis))
+    return out
+
+
+def _set_where_gradient(
+    wanted: Any, dy: Any, _: Any, value: Any, mask: Any, *starts: Any, entries: Any, axis: int
+) -> Any:
+    dx = _set_where_in_numpy(dy, 0, mask, *starts, entries=entries, axis=axis)
+    if not wanted[1]:
+        return (dx,)
+    view = dy[_numpy_index(starts, entries)]
+    chosen = np.where(_aligned(mask, view, axis), view, 0)
+    return dx, sum_to(chosen, () if value.size == 1 else value.shape)
+
+
+@kernel(in_numpy=Form(_set_where_in_numpy, _set_where_gradient, dtypes=PLAIN))
 def _set_where(
     x: Array, value: Array, mask: Array, *starts: Array, entries: tuple[Entry, ...], axis: int
 ) -> Array:
     view = _slice.function(x, *starts, entries=entries)
-    mask = mask.reshape(*mask.shape, *[1] * (view.ndim - axis - mask.ndim))
+    mask = _aligned(mask, view, axis)
     value = value.reshape(()) if value.size == 1 else value
     return _write_view(x, jnp.where(mask, _fitted(value, view), view), *starts, entries=entries)
 

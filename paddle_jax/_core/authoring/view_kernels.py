@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from ..backends.forms import Form
 from ..engine.dispatch import apply
 from ..engine.kernel import Kernel
 from ..engine.op import Op
@@ -32,7 +33,12 @@ class ViewKernel(Kernel):
     ) -> None:
         super().__init__(function, **traits)
         self.restride, self.may_copy = restride, may_copy
-        self.inverse = Kernel(inverse or self._scatter_back, f"{self.name}_write")
+        form = self.traits.in_numpy
+        self.inverse = Kernel(
+            inverse or self._scatter_back,
+            f"{self.name}_write",
+            in_numpy=form and _writing_through(form.forward or function),
+        )
 
     def __call__(self, *operands: Any, **attrs: Any) -> Any:
         op = self.bind(attrs)
@@ -56,6 +62,18 @@ class ViewKernel(Kernel):
         return parent.ravel().at[positions].set(new).reshape(parent.shape)
 
 
+def _writing_through(view_of: Callable[..., Any]) -> Form:
+    def written(parent: Any, new: Any, *operands: Any, **attrs: Any) -> Any:
+        out = parent.copy()
+        view_of(out, *operands, **attrs)[...] = new
+        return out
+
+    def gradient(_: Any, dy: Any, _parent: Any, _new: Any, *operands: Any, **attrs: Any) -> Any:
+        return written(dy, 0, *operands, **attrs), view_of(dy, *operands, **attrs)
+
+    return Form(written, gradient, dtypes=None)
+
+
 def view_kernel(
     restride: Callable[..., Any],
     inverse: Callable[..., Any] | None = None,
@@ -68,7 +86,8 @@ def view_kernel(
     `restride(array, **attrs)` takes the same view of a NumPy array, whose strides alone are read
     (never its data). With `may_copy` it raises ValueError where Paddle makes a copy.
     `inverse(parent, new, *operands, **attrs)` is the parent with the view replaced by `new`; the
-    default scatters element by element.
+    default scatters element by element. A NumPy form must give a view of an array in C order,
+    never a copy: the inverse's form writes through it.
     """
     return lambda function: ViewKernel(function, restride, inverse, may_copy, **traits)
 

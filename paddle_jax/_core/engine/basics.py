@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from ..backends.forms import PLAIN, Form
 from ..base.dtype import INEXACT, DType, float32
 from ..base.place import Place, PlaceLike, as_place
 from .kernel import host_kernel, kernel
@@ -16,17 +17,43 @@ from .state import in_dynamic_mode, state
 from .tensor import Tensor, wrap
 
 
-@kernel(name="add_grads")
+@kernel(name="add_grads", elementwise=True, in_numpy=Form(np.add, lambda _, dy, *__: (dy, dy)))
 def add_gradients(first: Array, second: Array) -> Array:
     return first + second
 
 
-@kernel(differentiable=False, autocast="never")
+def full_in_numpy(shape: tuple[int, ...], value: Any, dtype: np.dtype[Any]) -> Any:
+    """For a form: an array of one value, converted as `cast` does; None for an unusual dtype."""
+    value = cast_in_numpy(np.asarray(value), dtype=dtype)
+    if value is None:
+        return None
+    return np.full(shape, value) if any(value.tobytes()) else np.zeros(shape, dtype)
+
+
+@kernel(
+    differentiable=False,
+    autocast="never",
+    in_numpy=Form(lambda x, value: np.full(x.shape, value, x.dtype), dtypes=None),
+)
 def filled_like(x: Array, *, value: int) -> Array:
     return jnp.full_like(x, value)
 
 
-@kernel(name="cast", autocast="never")
+def cast_in_numpy(x: Any, *, dtype: np.dtype[Any]) -> Any:
+    if dtype not in PLAIN or x.dtype not in PLAIN:
+        return None
+    if x.dtype.kind == "f" and dtype.kind in "iu":
+        with np.errstate(invalid="raise"):  # Values out of range are left to the kernel.
+            x = x.astype(np.promote_types(dtype, np.int32))
+    return x.astype(dtype, copy=False)
+
+
+@kernel(
+    name="cast",
+    autocast="never",
+    elementwise=True,
+    in_numpy=Form(cast_in_numpy, lambda _, dy, x, dtype: (dy,), dtypes=PLAIN),
+)
 def cast_kernel(x: Array, *, dtype: np.dtype[Any]) -> Array:
     if dtype.kind == "b":
         return x != 0
@@ -37,7 +64,12 @@ def cast_kernel(x: Array, *, dtype: np.dtype[Any]) -> Array:
     return x.astype(dtype)
 
 
-@kernel(name="assign", on_sizes="moves_first")
+@kernel(
+    name="assign",
+    on_sizes="moves_first",
+    elementwise=True,
+    in_numpy=Form(None, lambda _, dy, x: (dy,), dtypes=None),
+)
 def copy_kernel(x: Array) -> Array:
     return x
 

@@ -12,13 +12,14 @@ from jax import Array
 
 from ..._core.authoring.api import accepting, add_method, api, declared, method
 from ..._core.authoring.args import Name, Operand, ShapeLike, as_number, as_shape
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, bool_, complex128
 from ..._core.base.errors import require
 from ..._core.base.flags import flag
 from ..._core.base.place import PlaceLike
 from ..._core.base.residence import HOST_BYTES, resident
 from ..._core.base.spec import Spec
-from ..._core.engine.basics import cast_kernel
+from ..._core.engine.basics import cast_kernel, full_in_numpy
 from ..._core.engine.convert import host_array
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import state
@@ -33,12 +34,19 @@ def _converted(value: Array, dtype: np.dtype[Any]) -> Array:
     return cast_kernel.function(jnp.asarray(value), dtype=dtype)
 
 
-@kernel(differentiable=False, infer=lambda value, shape, dtype: Spec(shape, dtype))
+@kernel(
+    differentiable=False,
+    infer=lambda value, shape, dtype: Spec(shape, dtype),
+    in_numpy=Form(lambda value, shape, dtype: full_in_numpy(shape, value, dtype), dtypes=None),
+)
 def _full(value: Array, *, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     return jnp.full(shape, _converted(value, dtype))
 
 
-@kernel(differentiable=False)
+@kernel(
+    differentiable=False,
+    in_numpy=Form(lambda x, value, dtype: full_in_numpy(x.shape, value, dtype), dtypes=None),
+)
 def _full_like(x: Array, value: Array, *, dtype: np.dtype[Any]) -> Array:
     return jnp.full(x.shape, _converted(value, dtype))
 
@@ -191,7 +199,15 @@ def fill_constant(
     return full(shape, value, dtype, out=out, device="cpu" if force_cpu else place)  # type: ignore[call-arg]
 
 
-_fill = kernel(lambda x, value: jnp.where(True, _converted(value, x.dtype), x), name="fill")
+_fill = kernel(
+    lambda x, value: jnp.where(True, _converted(value, x.dtype), x),
+    name="fill",
+    in_numpy=Form(
+        lambda x, value: full_in_numpy(x.shape, value, x.dtype),
+        lambda wanted, *_: None if wanted[1] else (),
+        dtypes=None,
+    ),
+)
 
 
 @method

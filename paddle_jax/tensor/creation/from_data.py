@@ -195,7 +195,7 @@ def create_tensor(dtype: DTypeLike, name: str | None = None, persistable: bool =
     return tensor
 
 
-@kernel
+@kernel(elementwise=True)
 def _complex(real: Array, imag: Array) -> Array:
     return lax.complex(*jnp.broadcast_arrays(real, imag))
 

@@ -23,7 +23,11 @@ from ..._core.engine.tensor import Tensor
 from .from_data import placed
 
 
-@kernel(differentiable=False, infer=lambda shape, dtype: Spec(shape, dtype))
+@kernel(
+    differentiable=False,
+    infer=lambda shape, dtype: Spec(shape, dtype),
+    in_numpy=Form(lambda shape, dtype: np.eye(*shape, dtype=dtype)),
+)
 def _eye(*, shape: tuple[int, int], dtype: np.dtype[Any]) -> Array:
     return jnp.eye(*shape, dtype=dtype)
 
@@ -87,12 +91,13 @@ def diag_embed(input: Any, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
 
 
 def _triangular(name: str) -> Kernel:
+    def in_numpy(x: Any, diagonal: int) -> Any:
+        return getattr(np, name)(x, diagonal) if x.ndim > 1 else None
+
     return Kernel(
         lambda x, diagonal: getattr(jnp, name)(x, diagonal),
         name,
-        in_numpy=Form(
-            lambda x, diagonal: getattr(np, name)(x, diagonal) if x.ndim > 1 else None, dtypes=PLAIN
-        ),
+        in_numpy=Form(in_numpy, lambda _, dy, x, diagonal: (in_numpy(dy, diagonal),), dtypes=PLAIN),
     )
 
 

@@ -23,10 +23,13 @@ from ..._core.authoring.args import (
     one_of,
     tensors_of,
 )
+from ..._core.backends.arrays import sum_to
+from ..._core.backends.forms import FLOATS, PLAIN, Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, int64
 from ..._core.base.errors import require
 from ..._core.base.place import PlaceLike
 from ..._core.base.spec import Spec
+from ..._core.engine.basics import cast_in_numpy
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode
@@ -42,7 +45,15 @@ def _number(value: Any) -> Any:
     return as_number(value)
 
 
-@kernel(differentiable=False, infer=lambda start, end, step, dtype, closed: Spec((-1,), dtype))
+def _steps(start: Any, end: Any, step: Any, closed: bool) -> Any:
+    return start + step * np.arange(_count(start, end, step, closed))
+
+
+@kernel(
+    differentiable=False,
+    infer=lambda start, end, step, dtype, closed: Spec((-1,), dtype),
+    in_numpy=Form(lambda dtype, **bounds: cast_in_numpy(_steps(**bounds), dtype=dtype)),
+)
 def _arange(*, start: Any, end: Any, step: Any, dtype: np.dtype[Any], closed: bool) -> Array:
     return (start + step * jnp.arange(_count(start, end, step, closed))).astype(dtype)
 
@@ -61,7 +72,7 @@ def _count(start: Any, end: Any, step: Any, closed: bool) -> Any:
 def _stepped(start: Any, end: Any, step: Any, dtype: DType, closed: bool) -> Tensor:
     start, end, step = map(_number, (0, start, step) if end is None else (start, end, step))
     if in_dynamic_mode():
-        return from_host(start + step * np.arange(_count(start, end, step, closed)), dtype)
+        return from_host(_steps(start, end, step, closed), dtype)
     return _arange(start=start, end=end, step=step, dtype=dtype, closed=closed)
 
 
@@ -101,7 +112,17 @@ def range(
     return placed(_stepped(start, end, step, as_dtype(dtype), True), device, requires_grad)
 
 
-@kernel(differentiable=False, infer=lambda start, stop, base, num, dtype: Spec((num,), dtype))
+def _linspace_in_numpy(start: Any, stop: Any, base: Any, *, num: int, dtype: np.dtype[Any]) -> Any:
+    if base is not None or dtype not in FLOATS or not np.isfinite(stop - start):
+        return None
+    return np.linspace(float(dtype.type(start)), float(dtype.type(stop)), num, dtype=dtype)
+
+
+@kernel(
+    differentiable=False,
+    infer=lambda start, stop, base, num, dtype: Spec((num,), dtype),
+    in_numpy=Form(_linspace_in_numpy),
+)
 def _linspace(
     start: Array, stop: Array, base: Array | None, *, num: int, dtype: np.dtype[Any]
 ) -> Array:
@@ -147,7 +168,20 @@ def logspace(
     )
 
 
-@kernel
+def _meshgrid_in_numpy(*vectors: Any, indexing: Any, sparse: bool = False) -> Any:
+    if any(each.ndim > 1 for each in vectors):
+        return None
+    return np.meshgrid(*vectors, indexing=indexing, sparse=sparse, copy=False)
+
+
+def _meshgrid_gradient(_: Any, dys: Any, *vectors: Any, indexing: str) -> Any:
+    lines = _meshgrid_in_numpy(*vectors, indexing=indexing, sparse=True)
+    return [
+        None if dy is None else sum_to(dy, line.shape) for dy, line in zip(dys, lines, strict=True)
+    ]
+
+
+@kernel(in_numpy=Form(_meshgrid_in_numpy, _meshgrid_gradient, dtypes=PLAIN))
 def _meshgrid(*vectors: Array, indexing: str) -> Sequence[Array]:
     require(all(each.ndim <= 1 for each in vectors), "meshgrid takes 0-D or 1-D tensors")
     return jnp.meshgrid(*map(jnp.atleast_1d, vectors), indexing=indexing)

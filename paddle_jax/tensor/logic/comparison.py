@@ -13,6 +13,7 @@ from jax import Array
 from ..._core.authoring.api import add_method, api, declared
 from ..._core.authoring.args import Name, Operand, as_number, check_same_dtype
 from ..._core.authoring.promotion import promote
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.errors import require
 from ..._core.engine.basics import widened
 from ..._core.engine.convert import from_host
@@ -22,7 +23,18 @@ from ..._core.engine.tensor import Tensor
 
 def _comparison(name: str, stem: str, also: str) -> Callable[..., Tensor]:
     function = getattr(operator, stem)
-    compiled = Kernel(lambda x, y: function(x, y), name, differentiable=False)
+
+    def in_numpy(x: Any, y: Any) -> Any:
+        # An int that the dtype cannot hold must raise: the kernel does not compare it exactly.
+        return function(x, x.dtype.type(y) if type(y) is int else y)
+
+    compiled = Kernel(
+        lambda x, y: function(x, y),
+        name,
+        differentiable=False,
+        elementwise=True,
+        in_numpy=Form(in_numpy, dtypes=PLAIN),
+    )
 
     def public(x: Tensor, y: Operand, name: Name = None) -> Tensor:
         return compiled(*promote(x, y, compiled.name))
@@ -59,7 +71,11 @@ greater_equal = _comparison("greater_equal", "ge", "")
 def _connective(stem: str) -> Callable[..., Tensor]:
     function = getattr(jnp, f"logical_{stem}")
     compiled = Kernel(
-        lambda x, y: function(x != 0, y != 0), f"logical_{stem}", differentiable=False
+        lambda x, y: function(x != 0, y != 0),
+        f"logical_{stem}",
+        differentiable=False,
+        elementwise=True,
+        in_numpy=Form(getattr(np, f"logical_{stem}"), dtypes=PLAIN),
     )
 
     def public(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
@@ -74,7 +90,13 @@ def _connective(stem: str) -> Callable[..., Tensor]:
 logical_and = _connective("and")
 logical_or = _connective("or")
 logical_xor = _connective("xor")
-_logical_not = kernel(lambda x: x == 0, name="logical_not", differentiable=False)
+_logical_not = kernel(
+    lambda x: x == 0,
+    name="logical_not",
+    differentiable=False,
+    elementwise=True,
+    in_numpy=Form(np.logical_not, dtypes=PLAIN),
+)
 
 
 @api(method=True, inplace="keep_dtype", out=True)
@@ -94,7 +116,7 @@ def equal_all(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _equal_all(x, y)
 
 
-@kernel(differentiable=False)
+@kernel(differentiable=False, elementwise=True)
 def _isclose(x: Array, y: Array, rtol: Array, atol: Array, *, equal_nan: bool) -> Array:
     return jnp.isclose(widened(x), widened(y), rtol, atol, equal_nan)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from ..._core.authoring.api import api, write_out
@@ -13,6 +14,7 @@ from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
+from ..forms import gathering
 from ..indexing import checked_indices, pick
 
 
@@ -22,7 +24,13 @@ def taken(x: Array, index: Array, axis: int, op: str) -> Array:
     return pick(x, tuple(index if each == axis else slice(None) for each in range(x.ndim)))
 
 
-@kernel
+def _gather_in_numpy(x: Any, index: Any, *, axis: int) -> Any:
+    if index.ndim > 1 and index.shape[1:] != (1,):
+        return None
+    return np.take(np.atleast_1d(x), index.ravel() if index.ndim else index, axis)
+
+
+@kernel(in_numpy=gathering(_gather_in_numpy))
 def _gather(x: Array, index: Array, *, axis: int) -> Array:
     require(
         index.ndim <= 1 or index.shape[1:] == (1,) or not index.size,
@@ -90,7 +98,7 @@ def nd_index(x: Array, index: Array, op: str) -> tuple[Array, ...]:
     )
 
 
-@kernel
+@kernel(in_numpy=gathering(lambda x, index: x[np.unstack(index, axis=-1)]))
 def _gather_nd(x: Array, index: Array) -> Array:
     at = nd_index(x, index, "gather_nd")
     if not at:
@@ -116,7 +124,17 @@ def along_index(x: Array, index: Array, axis: int, op: str) -> tuple[Array, ...]
     return tuple(grid)
 
 
-@kernel
+def along_in_numpy(index: Any, axis: int) -> tuple[Any, ...]:
+    """`along_index`, for a form. NumPy checks the coordinates when it uses them."""
+    grid = np.indices(index.shape, sparse=True)
+    return (*grid[:axis], index, *grid[axis + 1 :])
+
+
+def _take_along_in_numpy(x: Any, index: Any, *, axis: int, broadcast: bool) -> Any:
+    return np.take_along_axis(x, index, axis) if broadcast else x[along_in_numpy(index, axis)]
+
+
+@kernel(in_numpy=gathering(_take_along_in_numpy))
 def _take_along_axis(x: Array, index: Array, *, axis: int, broadcast: bool) -> Array:
     if x.ndim == 0:
         return x
@@ -145,7 +163,7 @@ def index_sample(x: Tensor, index: Tensor) -> Tensor:
     return take_along_axis(x, index, 1)
 
 
-@kernel
+@kernel(in_numpy=gathering(lambda x, index, mode: np.take(x, index) if mode == "raise" else None))
 def _take(x: Array, index: Array, *, mode: str) -> Array:
     if mode != "raise" and x.size:
         index = index % x.size if mode == "wrap" else jnp.clip(index, 0, x.size - 1)

@@ -20,6 +20,7 @@ from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import Kernel
 from ..._core.engine.tensor import Tensor
 from ..array import GrowingList, stack_kernel
+from ..forms import cut
 
 
 def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
@@ -29,10 +30,14 @@ def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
     return join(present, axis_index(axis, ranks))
 
 
+def _concat_gradient(_: Any, dy: Any, *parts: Any, axis: int) -> Any:
+    return cut(dy, [part.shape[axis] for part in parts], axis % dy.ndim)
+
+
 _concat = Kernel(
     partial(_joined, jnp.concatenate),
     "concat",
-    in_numpy=Form(partial(_joined, np.concatenate), dtypes=PLAIN),
+    in_numpy=Form(partial(_joined, np.concatenate), _concat_gradient, dtypes=PLAIN),
     on_sizes="moves_all",
 )
 

@@ -13,11 +13,13 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api, method
 from ..._core.authoring.args import IntLike, Name, ShapeLike, as_int, as_ints, axis_index
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.errors import out_of_range, require
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode
 from ..._core.engine.tensor import Tensor
+from ..forms import cut
 from ..indexing import alias_part, sliced, with_item
 
 
@@ -145,7 +147,18 @@ def _section_sizes(total: int, sections: Any) -> list[int]:
     return sizes
 
 
-@kernel(on_sizes="moves_first")
+def _split_in_numpy(x: Any, *, sections: Any, axis: int) -> Any:
+    return cut(x, _section_sizes(x.shape[axis], sections), axis % x.ndim)
+
+
+def _split_gradient(_: Any, dys: Any, x: Any, *, sections: Any, axis: int) -> Any:
+    dx = np.empty_like(x, order="C")
+    for part, dy in zip(_split_in_numpy(dx, sections=sections, axis=axis), dys, strict=True):
+        part[...] = 0 if dy is None else dy
+    return (dx,)
+
+
+@kernel(on_sizes="moves_first", in_numpy=Form(_split_in_numpy, _split_gradient, dtypes=PLAIN))
 def _split(x: Array, *, sections: Any, axis: int) -> Sequence[Array]:
     axis = axis_index(axis, x.ndim)
     return lax.split(x, _section_sizes(x.shape[axis], sections), axis)
@@ -232,7 +245,19 @@ def dsplit(x: Tensor, num_or_indices: Any, name: Name = None) -> list[Tensor]:
     return tensor_split(x, num_or_indices, 2)
 
 
-@kernel(on_sizes="moves_first")
+def _unstack_gradient(wanted: Any, dys: Any, x: Any, *, axis: int, count: int) -> Any:
+    parts = [None if dy is None else np.expand_dims(dy, axis) for dy in dys]
+    return _split_gradient(wanted, parts, x, sections=count, axis=axis)
+
+
+@kernel(
+    on_sizes="moves_first",
+    in_numpy=Form(
+        lambda x, axis, count: np.unstack(x, axis=axis) if x.shape[axis] == count else None,
+        _unstack_gradient,
+        dtypes=PLAIN,
+    ),
+)
 def _unstack(x: Array, *, axis: int, count: int) -> Sequence[Array]:
     require(x.shape[axis] == count, f"axis {axis} has {x.shape[axis]} elements, not {count}")
     return jnp.unstack(x, axis=axis)

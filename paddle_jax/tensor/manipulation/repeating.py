@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,6 +22,8 @@ from ..._core.authoring.args import (
     axis_index,
     tensors_of,
 )
+from ..._core.backends.arrays import sum_to, total
+from ..._core.backends.forms import PLAIN, Form
 from ..._core.base.dtype import int64
 from ..._core.base.errors import require
 from ..._core.base.spec import Spec
@@ -41,7 +44,14 @@ def _expanded(old: Sequence[int], shape: tuple[int, ...]) -> tuple[int, ...]:
     )
 
 
-@kernel(infer=lambda x, shape: Spec(shape, x.dtype))
+@kernel(
+    infer=lambda x, shape: Spec(shape, x.dtype),
+    in_numpy=Form(
+        lambda x, shape: np.broadcast_to(x, _expanded(x.shape, shape)),
+        lambda _, dy, x, shape: (sum_to(dy, x.shape),),
+        dtypes=PLAIN,
+    ),
+)
 def _expand(x: Array, *, shape: tuple[int, ...]) -> Array:
     return jnp.broadcast_to(x, _expanded(x.shape, shape))
 
@@ -59,7 +69,15 @@ def expand_as(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return expand(x, shape_of(y))
 
 
-_broadcast_tensors = kernel(lambda *inputs: jnp.broadcast_arrays(*inputs), name="broadcast_tensors")
+def _broadcast_gradient(_: Any, dys: Any, *inputs: Any) -> Any:
+    return [None if dy is None else sum_to(dy, x.shape) for dy, x in zip(dys, inputs, strict=True)]
+
+
+_broadcast_tensors = kernel(
+    lambda *inputs: jnp.broadcast_arrays(*inputs),
+    name="broadcast_tensors",
+    in_numpy=Form(np.broadcast_arrays, _broadcast_gradient, dtypes=PLAIN),
+)
 
 
 @api(method=True)
@@ -68,7 +86,19 @@ def broadcast_tensors(input: Sequence[Tensor], name: Name = None) -> list[Tensor
     return list(_broadcast_tensors(*tensors_of(input, "broadcast_tensors")))
 
 
-@kernel
+def _tile_gradient(_: Any, dy: Any, x: Any, *, times: tuple[int, ...]) -> Any:
+    pairs = [*itertools.zip_longest(times[::-1], x.shape[::-1], fillvalue=1)][::-1]
+    copies = dy.reshape([size for pair in pairs for size in pair])
+    return (total(copies, range(0, copies.ndim, 2)),)
+
+
+@kernel(
+    in_numpy=Form(
+        lambda x, times: np.tile(x, times) if min(times, default=1) > 0 else None,
+        _tile_gradient,
+        dtypes=PLAIN,
+    )
+)
 def _tile(x: Array, *, times: tuple[int, ...]) -> Array:
     require(all(each >= 0 for each in times), f"cannot repeat {list(times)} times")
     return jnp.tile(x, times)
@@ -88,7 +118,15 @@ def _repeat(input: Tensor, repeats: ShapeLike) -> Tensor:
 add_method("repeat", accepting(_repeat, varargs="repeats"))
 
 
-@kernel
+@kernel(
+    in_numpy=Form(
+        lambda x, times, axis: np.repeat(x, times, axis),
+        lambda _, dy, x, times, axis: (
+            total(dy.reshape(*x.shape[: axis + 1], times, -1), [axis + 1]),
+        ),
+        dtypes=PLAIN,
+    )
+)
 def _repeat_interleave(x: Array, *, times: int, axis: int) -> Array:
     require(times >= 0, f"cannot repeat {times} times")
     return jnp.repeat(x, times, axis)
@@ -127,7 +165,11 @@ def repeat_interleave(
     return result
 
 
-@kernel
+@kernel(
+    in_numpy=Form(
+        lambda x, axes: np.flip(x, axes), lambda _, dy, x, axes: (np.flip(dy, axes),), dtypes=PLAIN
+    )
+)
 def _flip(x: Array, *, axes: tuple[int, ...]) -> Array:
     return jnp.flip(x, tuple({axis_index(axis, x.ndim) for axis in axes})) if x.ndim else x
 
@@ -138,7 +180,15 @@ def flip(x: Tensor, axis: AxesLike, name: Name = None) -> Tensor:
     return _flip(x, axes=as_ints(axis))
 
 
-@kernel
+def _roll_in_numpy(x: Any, *, shifts: tuple[int, ...], axes: tuple[int, ...] | None) -> Any:
+    return np.roll(x, shifts, axes) if len(shifts) == len(axes or [0]) else None
+
+
+def _roll_gradient(_: Any, dy: Any, _x: Any, *, shifts: tuple[int, ...], axes: Any) -> Any:
+    return (np.roll(dy, [-each for each in shifts], axes),)
+
+
+@kernel(in_numpy=Form(_roll_in_numpy, _roll_gradient, dtypes=PLAIN))
 def _roll(x: Array, *, shifts: tuple[int, ...], axes: tuple[int, ...] | None) -> Array:
     require(len(shifts) == len(axes or [0]), f"shifts {list(shifts)} do not match axes {axes}")
     return jnp.roll(x, shifts, axes and tuple(axis_index(axis, x.ndim) for axis in axes))

@@ -8,6 +8,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from ..._core.authoring.api import api, write_out
@@ -20,6 +21,7 @@ from ..._core.authoring.args import (
     check_same_dtype,
     one_of,
 )
+from ..._core.backends.forms import NUMBERS, PLAIN, Form
 from ..._core.base.dtype import INEXACT, int64
 from ..._core.base.errors import out_of_range, require
 from ..._core.base.faults import fault
@@ -27,8 +29,9 @@ from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..creation.filled import zeros
+from ..forms import assigned, assignment_gradients
 from ..indexing import checked_indices, true_positions
-from .gathering import along_index, axis_before_index, nd_index
+from .gathering import along_in_numpy, along_index, axis_before_index, nd_index
 
 _REDUCTIONS = {
     "assign": "assign",
@@ -102,7 +105,42 @@ def reduce_at(
     return getattr(x.at[index], how)(values)
 
 
-@kernel
+def _plain_put(x: Any, index: Any, values: Any, axis: int, how: str, broadcast: bool) -> Any:
+    """The coordinates of an assignment in which the index needs no broadcasting; or else None."""
+    others = [each.shape[:axis] + each.shape[axis + 1 :] for each in (x, index)]
+    fits = x.ndim and values.shape in ((), index.shape) and values.dtype == x.dtype
+    if how != "assign" or not fits or (broadcast and others[0] != others[1]):
+        return None
+    return along_in_numpy(index, axis)
+
+
+def _put_in_numpy(
+    x: Any, index: Any, values: Any, *, axis: int, how: str, broadcast: bool, **_: Any
+) -> Any:
+    at = _plain_put(x, index, values, axis, how, broadcast)
+    return at and assigned(x, at, values)
+
+
+def _put_gradient(
+    wanted: Any,
+    dy: Any,
+    x: Any,
+    index: Any,
+    values: Any,
+    *,
+    axis: int,
+    how: str,
+    broadcast: bool,
+    **_: Any,
+) -> Any:
+    at = _plain_put(x, index, values, axis, how, broadcast)
+    if at is None:
+        return None
+    dx, dvalues = assignment_gradients(wanted[::2], dy, at, values)
+    return dx, None, dvalues
+
+
+@kernel(in_numpy=Form(_put_in_numpy, _put_gradient, dtypes=PLAIN))
 def _put_along_axis(
     x: Array,
     index: Array,
@@ -166,7 +204,35 @@ def scatter_reduce(
     return put_along_axis(input, index, src, dim, reduce, include_self, broadcast=False)
 
 
-@kernel(autocast="float32_always")
+def _has_a_row_each(x: Any, index: Any, updates: Any) -> bool:
+    return index.shape in ((index.size,), (index.size, 1)) and updates.shape == (
+        index.size,
+        *x.shape[1:],
+    )
+
+
+def _scatter_in_numpy(x: Any, index: Any, updates: Any, *, overwrite: bool) -> Any:
+    if not _has_a_row_each(x, index, updates):
+        return None
+    out = assigned(x, index.ravel(), updates if overwrite else 0)
+    if not overwrite:
+        np.add.at(out, index.ravel(), updates)
+    return out
+
+
+def _scatter_gradient(
+    wanted: Any, dy: Any, x: Any, index: Any, updates: Any, *, overwrite: bool
+) -> Any:
+    if not _has_a_row_each(x, index, updates):
+        return None
+    rows = index.ravel()
+    dx, last = assignment_gradients((wanted[0], wanted[2] and overwrite), dy, rows, updates)
+    return dx, None, last if overwrite else dy[rows]
+
+
+@kernel(
+    autocast="float32_always", in_numpy=Form(_scatter_in_numpy, _scatter_gradient, dtypes=NUMBERS)
+)
 def _scatter(x: Array, index: Array, updates: Array, *, overwrite: bool) -> Array:
     updates = updates if index.ndim else updates.reshape(1, *x.shape[1:])
     require(

@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from jax import Array
 
 from ..._core.authoring.api import add_method, api, declared, method
@@ -21,6 +20,7 @@ from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
 from ..._core.graph.symbolic_sizes import as_sizes
+from ..forms import RESHAPING
 
 
 def _copied_zeros(old: Sequence[int], shape: tuple[int, ...]) -> list[int]:
@@ -58,7 +58,7 @@ def _new_shape(old: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
     may_copy=True,
     name="reshape",
     on_sizes="moves_first",
-    in_numpy=Form(),
+    in_numpy=RESHAPING,
     infer=lambda x, shape: Spec(tuple(_copied_zeros(x.shape, shape)), x.dtype),
 )
 def reshape_kernel(x: Array, *, shape: tuple[int, ...]) -> Array:
@@ -74,10 +74,14 @@ def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     return reshape_kernel(x if x.ndim else copied(x), shape=sizes)
 
 
+def _untransposed(x: Any, perm: tuple[int, ...]) -> Any:
+    return x.transpose([perm.index(axis) for axis in range(len(perm))])
+
+
 @view_kernel(
     restride=lambda array, perm: array.transpose(perm),
-    inverse=lambda parent, new, perm: new.transpose(np.argsort(perm).tolist()),
-    in_numpy=Form(),
+    inverse=lambda parent, new, perm: _untransposed(new, perm),
+    in_numpy=Form(None, lambda _, dy, x, perm: (_untransposed(dy, perm),), dtypes=None),
 )
 def _transpose(x: Array, *, perm: tuple[int, ...]) -> Array:
     return x.transpose(perm)
@@ -189,7 +193,7 @@ def _reshaping(
         may_copy=may_copy,
         name=name,
         on_sizes="moves_first",
-        in_numpy=Form(),
+        in_numpy=RESHAPING,
     )(lambda x, **attrs: x.reshape(new_shape(x.shape, **attrs)))
 
 

@@ -16,7 +16,8 @@ from jax.core import max_dim, min_dim
 from ..._core.authoring.api import InPlace, Rewrite, add_method, api, declared
 from ..._core.authoring.args import Name, Operand, one_of, tensors_of
 from ..._core.authoring.promotion import promote
-from ..._core.backends.forms import Form
+from ..._core.backends.arrays import sum_to
+from ..._core.backends.forms import FLOATS, NUMBERS, PLAIN, Form
 from ..._core.base.dtype import INEXACT, default_dtype, float64
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
@@ -80,7 +81,7 @@ def _placed_at_axis(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any,
 def _promoting(
     name: str, function: Callable[..., Array], to_float: bool = False, **traits: Any
 ) -> Callable[[Any, Any], Tensor]:
-    compiled = Kernel(function, name, **traits)
+    compiled = Kernel(function, name, elementwise=True, **traits)
 
     def compute(x: Any, y: Any) -> Tensor:
         return compiled(*promote(x, y, name))
@@ -154,14 +155,14 @@ def _power(x: Array, y: Array) -> Array:
     return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, jnp.power(x, jnp.abs(y))).astype(dtype)
 
 
-@kernel(name="pow", autocast="float32", saves="inputs")
+@kernel(name="pow", autocast="float32", saves="inputs", elementwise=True)
 def _fixed_power(x: Array, *, exponent: float) -> Array:
     if exponent % 1:
         return jnp.sqrt(x) if exponent > 0 else lax.rsqrt(x)
     return lax.integer_pow(x, int(exponent))
 
 
-_general_power = Kernel(_power, "elementwise_pow", saves="inputs")
+_general_power = Kernel(_power, "elementwise_pow", saves="inputs", elementwise=True)
 
 
 def _pow(x: Any, y: Any) -> Tensor:
@@ -178,7 +179,9 @@ def _heaviside(x: Array, y: Array) -> Array:
 def _copysign(x: Array, y: Array) -> Array:
     if x.dtype in INEXACT:
         return jnp.where(jnp.signbit(y), -magnitude(x), magnitude(x))
-    return x if x.dtype.kind in "bu" else jnp.where(y < 0, -jnp.abs(x), jnp.abs(x))
+    if x.dtype.kind in "bu":
+        return jnp.broadcast_arrays(x, y)[0]
+    return jnp.where(y < 0, -jnp.abs(x), jnp.abs(x))
 
 
 def _atan2(x: Array, y: Array) -> Array:
@@ -187,10 +190,48 @@ def _atan2(x: Array, y: Array) -> Array:
     )
 
 
-_add = _promoting("add", lambda x, y: x + y, in_numpy=Form(), on_sizes=np.add)
-_minus = _promoting("subtract", _subtract, in_numpy=Form(np.subtract), on_sizes=np.subtract)
+def _add_gradient(wanted: Sequence[bool], dy: Any, x: Any, y: Any) -> Any:
+    return sum_to(dy, x.shape) if wanted[0] else None, sum_to(dy, y.shape) if wanted[1] else None
+
+
+def _subtract_gradient(wanted: Sequence[bool], dy: Any, x: Any, y: Any) -> Any:
+    return sum_to(dy, x.shape) if wanted[0] else None, -sum_to(dy, y.shape) if wanted[1] else None
+
+
+def _multiply_gradient(wanted: Sequence[bool], dy: Any, x: Any, y: Any) -> Any:
+    return (
+        sum_to(dy * y, x.shape) if wanted[0] else None,
+        sum_to(dy * x, y.shape) if wanted[1] else None,
+    )
+
+
+def _divide_gradient(wanted: Sequence[bool], dy: Any, x: Any, y: Any) -> Any:
+    return (
+        sum_to(dy / y, x.shape) if wanted[0] else None,
+        -sum_to(dy * (1 / (y * y)) * x, y.shape) if wanted[1] else None,
+    )
+
+
+def _integer_division(divide: np.ufunc) -> Form:
+    return Form(lambda x, y: divide(x, y) if np.all(y) else None, dtypes=NUMBERS - FLOATS)
+
+
+_add = _promoting(
+    "add", lambda x, y: x + y, in_numpy=Form(np.add, _add_gradient, dtypes=PLAIN), on_sizes=np.add
+)
+_minus = _promoting(
+    "subtract",
+    _subtract,
+    in_numpy=Form(np.subtract, _subtract_gradient, dtypes=NUMBERS),
+    on_sizes=np.subtract,
+)
 _divide = _promoting(
-    "divide", lambda x, y: x / y, True, saves="inputs", scales_by=(1,), in_numpy=Form()
+    "divide",
+    lambda x, y: x / y,
+    True,
+    saves="inputs",
+    scales_by=(1,),
+    in_numpy=Form(np.divide, _divide_gradient),
 )
 _divide_toward_zero = _promoting("trunc_divide", _trunc_divide)
 add_operators("add", _add)
@@ -206,7 +247,7 @@ multiply = binary(
     operators="mul",
     scales_by=(0, 1),
     saves="inputs",
-    in_numpy=Form(),
+    in_numpy=Form(np.multiply, _multiply_gradient, dtypes=PLAIN),
     on_sizes=np.multiply,
 )
 floor_divide = binary(
@@ -214,6 +255,7 @@ floor_divide = binary(
     _floor_divide,
     "x / y, rounded down.",
     operators="floordiv",
+    in_numpy=_integer_division(np.floor_divide),
     on_sizes=np.floor_divide,
 )
 remainder = binary(
@@ -222,6 +264,7 @@ remainder = binary(
     "x % y, with the sign of y.",
     also="mod floor_mod",
     operators="mod",
+    in_numpy=_integer_division(np.remainder),
     on_sizes=np.remainder,
 )
 maximum = binary(
@@ -305,7 +348,7 @@ def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     return _pow(x, y)
 
 
-_ldexp = kernel(lambda x, y: x * jnp.power(2, y), name="ldexp")
+_ldexp = kernel(lambda x, y: x * jnp.power(2, y), name="ldexp", elementwise=True)
 
 
 @api(method=True, inplace=True, out=True)
@@ -315,7 +358,12 @@ def ldexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _ldexp(cast_to(x, dtype), cast_to(y, dtype))
 
 
-@kernel
+def _add_n_in_numpy(*inputs: Any) -> Any:
+    alike = len({(each.shape, each.dtype) for each in inputs}) == 1
+    return functools.reduce(np.add, inputs) if alike else None
+
+
+@kernel(in_numpy=Form(_add_n_in_numpy, lambda wanted, dy, *_: [dy] * len(wanted), dtypes=NUMBERS))
 def _add_n(*inputs: Array) -> Array:
     present = [each for each in inputs if each.size] or inputs[:1]
     require(

@@ -22,7 +22,7 @@ from .arithmetic import add_operators
 
 def _bitwise(stem: str, function: Callable[[Array, Array], Array]) -> Callable[..., Tensor]:
     op = f"bitwise_{stem}"
-    compiled = Kernel(function, op, differentiable=False)
+    compiled = Kernel(function, op, differentiable=False, elementwise=True)
 
     def compute(x: Any, y: Any) -> Tensor:
         if isinstance(x, Tensor) and isinstance(y, Tensor):
@@ -48,7 +48,7 @@ def _bitwise(stem: str, function: Callable[[Array, Array], Array]) -> Callable[.
 bitwise_and = _bitwise("and", operator.and_)
 bitwise_or = _bitwise("or", operator.or_)
 bitwise_xor = _bitwise("xor", operator.xor)
-_invert = kernel(jnp.invert, name="bitwise_not", differentiable=False)
+_invert = kernel(jnp.invert, name="bitwise_not", differentiable=False, elementwise=True)
 
 
 @api(method=True, also="bitwise_invert")
@@ -64,7 +64,7 @@ def bitwise_not_(x: Tensor, name: Name = None) -> Tensor:
     return bitwise_not(x, x)
 
 
-@kernel(differentiable=False)
+@kernel(differentiable=False, elementwise=True)
 def _shift(x: Array, y: Array, *, left: bool, arithmetic: bool) -> Array:
     dtype = jnp.result_type(x, y)
     x, y = jnp.broadcast_arrays(x.astype(dtype), y.astype(dtype))

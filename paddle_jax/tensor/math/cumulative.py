@@ -19,6 +19,7 @@ from ..._core.authoring.args import (
     check_same_dtype,
     one_of,
 )
+from ..._core.backends.forms import NUMBERS, Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, int32, int64
 from ..._core.base.errors import require
 from ..._core.engine.basics import cast_to, widened
@@ -46,7 +47,23 @@ def _scan(name: str, function: Callable[[Array, int], Array], **traits: Any) -> 
     return Kernel(scanned, name, **traits)
 
 
-_cumsum = _scan("cumsum", jnp.cumsum, autocast="float32")
+def _cumsum_in_numpy(x: Any, *, axis: int | None) -> Any:
+    if not x.ndim:
+        return None
+    wide = np.float64 if x.dtype.kind == "f" else x.dtype  # NumPy adds one after another.
+    return np.cumsum(x, axis, wide).astype(x.dtype, copy=False)
+
+
+def _cumsum_gradient(_: Any, dy: Any, _x: Any, *, axis: int | None) -> Any:
+    return (np.flip(_cumsum_in_numpy(np.flip(dy, axis), axis=axis), axis),)
+
+
+_cumsum = _scan(
+    "cumsum",
+    jnp.cumsum,
+    autocast="float32",
+    in_numpy=Form(_cumsum_in_numpy, _cumsum_gradient, dtypes=NUMBERS),
+)
 _cumprod = _scan("cumprod", jnp.cumprod, autocast="float32")
 _logcumsumexp = _scan(
     "logcumsumexp", lambda x, axis: lax.associative_scan(jnp.logaddexp, x, axis=axis)

@@ -8,10 +8,12 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ..._core.authoring.api import api, declared, method
 from ..._core.authoring.args import Name, as_int, check_kind
+from ..._core.backends.forms import NUMBERS, Form
 from ..._core.base.dtype import INEXACT
 from ..._core.base.errors import require
 from ..._core.engine.basics import floating
@@ -32,7 +34,7 @@ def unary(
     **traits: Any,
 ) -> Callable[..., Tensor]:
     """Declare `name(x)` with its method and in-place form. `to_float` converts integers first."""
-    compiled = Kernel(function, name, **traits)
+    compiled = Kernel(function, name, elementwise=True, **traits)
 
     def public(x: Tensor, name: Name = None) -> Tensor:
         if x.dtype.kind not in kinds:
@@ -100,7 +102,15 @@ log = unary("log", jnp.log, "The natural logarithm.", saves="inputs", autocast="
 log10 = unary("log10", jnp.log10, "The logarithm to base 10.", saves="inputs", autocast="float32")
 log1p = unary("log1p", jnp.log1p, "log(1 + x), exact near 0.", saves="inputs")
 log2 = unary("log2", jnp.log2, "The logarithm to base 2.", saves="inputs", autocast="float32")
-neg = unary("neg", jnp.negative, "-x.", to_float=False, kinds="uifc", also="negative")
+neg = unary(
+    "neg",
+    jnp.negative,
+    "-x.",
+    to_float=False,
+    kinds="uifc",
+    also="negative",
+    in_numpy=Form(np.negative, lambda _, dy, x: (-dy,), dtypes=NUMBERS),
+)
 rad2deg = unary("rad2deg", jnp.rad2deg, "Radians as degrees.", inplace=False)
 reciprocal = unary("reciprocal", lambda x: 1 / x, "1 / x.", saves="output", autocast="float32")
 rsqrt = unary("rsqrt", lax.rsqrt, "1 / sqrt(x).", saves="output", autocast="float32")
@@ -117,7 +127,7 @@ square = unary(
 tan = unary("tan", jnp.tan, "The tangent.", saves="inputs", autocast="float32")
 tanh = unary("tanh", jnp.tanh, "The hyperbolic tangent.", saves="output")
 
-_trunc = kernel(jnp.trunc, name="trunc")
+_trunc = kernel(jnp.trunc, name="trunc", elementwise=True)
 
 
 @api(method=True, inplace=True, out=True)
@@ -133,7 +143,7 @@ def positive(x: Tensor, name: Name = None) -> Tensor:
     return x
 
 
-@kernel
+@kernel(elementwise=True)
 def _round(x: Array, *, decimals: int) -> Array:
     return jnp.round(x, decimals) if x.dtype in INEXACT else x
 
@@ -144,7 +154,7 @@ def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
     return _round(x, decimals=as_int(decimals))
 
 
-@kernel
+@kernel(elementwise=True)
 def _frexp(x: Array) -> tuple[Array, Array]:
     exponent = jnp.frexp(lax.stop_gradient(x))[1]
     return jnp.ldexp(x, -exponent), exponent.astype(x.dtype)

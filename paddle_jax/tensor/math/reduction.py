@@ -19,6 +19,7 @@ from ..._core.engine.basics import cast_kernel, cast_to, widened
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
 from .elementwise import magnitude
+from .reduction_forms import ALL, ANY, MAX, MIN, PROD, SUM
 
 Axes = tuple[int, ...] | None
 
@@ -97,27 +98,45 @@ def _logsumexp(x: Array, axes: tuple[int, ...], keepdims: bool) -> Array:
 
 
 max = _reduction(
-    "max", _extreme(jnp.max), "The largest value; ties share the gradient.", saves="inputs"
+    "max",
+    _extreme(jnp.max),
+    "The largest value; ties share the gradient.",
+    saves="inputs",
+    in_numpy=MAX,
 )
 min = _reduction(
-    "min", _extreme(jnp.min), "The smallest value; ties share the gradient.", saves="inputs"
+    "min",
+    _extreme(jnp.min),
+    "The smallest value; ties share the gradient.",
+    saves="inputs",
+    in_numpy=MIN,
 )
 amax = _reduction(
-    "amax", _extreme(jnp.max), "The largest value; ties share the gradient.", saves="inputs"
+    "amax",
+    _extreme(jnp.max),
+    "The largest value; ties share the gradient.",
+    saves="inputs",
+    in_numpy=MAX,
 )
 amin = _reduction(
-    "amin", _extreme(jnp.min), "The smallest value; ties share the gradient.", saves="inputs"
+    "amin",
+    _extreme(jnp.min),
+    "The smallest value; ties share the gradient.",
+    saves="inputs",
+    in_numpy=MIN,
 )
 all = _reduction(
     "all",
     lambda x, axes, keepdims: jnp.all(x != 0, axes, keepdims=keepdims),
     "Whether no value is zero.",
+    in_numpy=ALL,
     differentiable=False,
 )
 any = _reduction(
     "any",
     lambda x, axes, keepdims: jnp.any(x != 0, axes, keepdims=keepdims),
     "Whether some value is not zero.",
+    in_numpy=ANY,
     differentiable=False,
 )
 logsumexp = _reduction(
@@ -129,7 +148,7 @@ count_nonzero = _reduction(
 nanmean = _reduction("nanmean", jnp.nanmean, "The mean of the values that are not NaN.")
 
 
-@kernel(autocast="float32")
+@kernel(autocast="float32", in_numpy=SUM)
 def _sum(x: Array, *, axes: Axes, keepdim: bool, dtype: np.dtype[Any]) -> Array:
     x = cast_kernel.function(x, dtype=dtype) if x.dtype != dtype else x
     wide = widened(x)
@@ -151,7 +170,7 @@ def sum(
     return _sum(x, axes=as_axes(axis), keepdim=bool(keepdim), dtype=as_dtype(dtype, default))
 
 
-_without_nan = kernel(lambda x: jnp.where(jnp.isnan(x), 0, x), name="without_nan")
+_without_nan = kernel(lambda x: jnp.where(jnp.isnan(x), 0, x), name="without_nan", elementwise=True)
 
 
 @api(method=True)
@@ -171,6 +190,7 @@ _prod = reducer(
     lambda x, axes, keepdims: jnp.prod(x, axes, x.dtype, keepdims=keepdims),
     saves="inputs",
     autocast="float32",
+    in_numpy=PROD,
 )
 
 

@@ -28,7 +28,7 @@ def clipped(x: Array, low: Any, high: Any) -> Array:
     return x
 
 
-@kernel(saves="inputs")
+@kernel(saves="inputs", elementwise=True)
 def _clip(x: Array, low: Array | None, high: Array | None) -> Array:
     return clipped(x, low, high)
 
@@ -52,7 +52,7 @@ def clip(
     return _clip(x, *bounds)
 
 
-@kernel
+@kernel(elementwise=True)
 def _scale(x: Array, scale: Array, bias: Array, *, after: bool) -> Array:
     wide = widened(x)
     scale, bias = jnp.asarray(scale).astype(wide.dtype), jnp.asarray(bias).astype(wide.dtype)
@@ -89,7 +89,7 @@ def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
         return overwrite(x, scale(snapshot(x), bias=value))
 
 
-_stanh = kernel(lambda x, a, b: b * jnp.tanh(a * x), name="stanh")
+_stanh = kernel(lambda x, a, b: b * jnp.tanh(a * x), name="stanh", elementwise=True)
 
 
 @api(method=True)
@@ -98,7 +98,9 @@ def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name 
     return _stanh(x, scale_a, scale_b)
 
 
-_lerp = kernel(lambda x, y, weight: x + weight * (y - x), name="lerp", saves="inputs")
+_lerp = kernel(
+    lambda x, y, weight: x + weight * (y - x), name="lerp", elementwise=True, saves="inputs"
+)
 
 
 @api(method=True, inplace=True, out=True, alias={"end": "y"})
@@ -108,7 +110,7 @@ def lerp(x: Tensor, y: Tensor, weight: Operand, name: Name = None) -> Tensor:
     return _lerp(x, y, cast_to(weight, x.dtype) if isinstance(weight, Tensor) else weight)
 
 
-@kernel
+@kernel(elementwise=True)
 def _nan_to_num(x: Array, nan: Array, posinf: Array | None, neginf: Array | None) -> Array:
     return jnp.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)
 

@@ -43,7 +43,7 @@ i1 = _special("i1", jsp.i1, "The modified Bessel function of order 1.", inplace=
 i1e = _special("i1e", jsp.i1e, "`i1(x) * exp(-|x|)`.", inplace=False)
 
 
-@kernel
+@kernel(elementwise=True)
 def _polygamma(x: Array, *, n: int) -> Array:
     return jsp.polygamma(n, x) if n else jsp.digamma(x)
 
@@ -84,7 +84,7 @@ def gammaincc(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _incomplete_gamma(x, y, upper=True)
 
 
-@kernel(saves="inputs")
+@kernel(saves="inputs", elementwise=True)
 def _logit(x: Array, *, eps: float) -> Array:
     x = clipped(x, eps, 1 - eps) if eps else x
     return jnp.log(x / (1 - x))

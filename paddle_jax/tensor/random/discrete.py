@@ -6,10 +6,12 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, Operand, ShapeLike, as_int, one_of
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, float32, float64, int64
 from ..._core.base.errors import out_of_range, require
 from ..._core.base.faults import fault
@@ -78,7 +80,11 @@ def randperm(
     return placed(draw("permutation", [n], as_dtype(dtype)), device, requires_grad, pin_memory)
 
 
-@kernel(differentiable=False)
+def _bernoulli_in_numpy(p: Any, noise: Any) -> Any:
+    return (noise < p).astype(p.dtype) if p.min() >= 0 and p.max() <= 1 else None
+
+
+@kernel(differentiable=False, in_numpy=Form(_bernoulli_in_numpy))
 def _bernoulli(p: Array, noise: Array) -> Array:
     fault(~((p >= 0) & (p <= 1)), "a probability must be in [0, 1]", error=out_of_range)
     return (noise < p).astype(p.dtype)
@@ -120,7 +126,25 @@ def binomial(count: Tensor, prob: Tensor, name: Name = None) -> Tensor:
     return _binomial(next_key(), count, prob)
 
 
-@kernel(differentiable=False)
+def _multinomial_in_numpy(weights: Any, noise: Any, *, count: int, replacement: bool) -> Any:
+    enough = np.count_nonzero(weights, -1) >= (1 if replacement else count)
+    if noise.shape[-1] != count or not (
+        weights.min() >= 0 and weights.max() < np.inf and enough.all()
+    ):
+        return None
+    chosen = np.empty(noise.shape, np.int64)
+    turns = [slice(None)] if replacement else [slice(at, at + 1) for at in range(count)]
+    for row, draws, found in zip(*np.atleast_2d(weights.copy(), noise, chosen), strict=True):
+        for turn in turns:
+            totals = np.cumsum(row, dtype=np.float64)
+            found[turn] = np.minimum(
+                totals.searchsorted(draws[turn] * totals[-1], "right"), totals.argmax()
+            )
+            row[found[turn]] = 0
+    return chosen
+
+
+@kernel(differentiable=False, in_numpy=Form(_multinomial_in_numpy))
 def _multinomial(weights: Array, noise: Array, *, count: int, replacement: bool) -> Array:
     weights = widened(weights)
     fault(~(weights >= 0), "the weights of multinomial cannot be negative or NaN")

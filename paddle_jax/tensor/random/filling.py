@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._core.authoring.api import accepting, add_method, api
 from ..._core.authoring.args import Name, Operand
+from ..._core.backends.forms import Form
 from ..._core.base.dtype import float32, float64
 from ..._core.base.errors import require, unimplemented
 from ..._core.engine.basics import cast_to
@@ -29,7 +30,11 @@ def _filled(x: Tensor, noise: Tensor) -> Tensor:
         return overwrite(x, _replace(snapshot(x), noise))
 
 
-_replace = kernel(lambda old, new: new, name="random_inplace")
+_replace = kernel(
+    lambda old, new: new,
+    name="random_inplace",
+    in_numpy=Form(None, lambda _, dy, old, new: (None, dy), dtypes=None),
+)
 
 
 def _unit(x: Tensor) -> Tensor:

@@ -46,6 +46,7 @@ def argwhere(input: Tensor) -> Tensor:
 _where = kernel(
     lambda condition, x, y: jnp.where(condition, x, y),
     name="where",
+    elementwise=True,
     in_numpy=Form(np.where, dtypes=FLOATS | {np.dtype(bool)}),
 )
 
@@ -80,7 +81,7 @@ def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
     return x.flatten()[mask.flatten()]
 
 
-@kernel
+@kernel(elementwise=True)
 def _masked_fill(x: Array, mask: Array, value: Array) -> Array:
     return jnp.where(mask, jnp.asarray(value).astype(x.dtype), x)
 

@@ -19,6 +19,7 @@ from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..math.cumulative import along, index_dtype, optional_int
+from .sorting_forms import ARG_EXTREME, SORT, TOPK
 
 
 class ValuesAndIndices(NamedTuple):
@@ -26,7 +27,7 @@ class ValuesAndIndices(NamedTuple):
     indices: Tensor
 
 
-@kernel(differentiable=False)
+@kernel(differentiable=False, in_numpy=ARG_EXTREME)
 def _arg_extreme(
     x: Array, *, axis: int | None, keepdim: bool, largest: bool, dtype: np.dtype[Any]
 ) -> Array:
@@ -63,7 +64,7 @@ def argmin(
     )
 
 
-@kernel(name="argsort")
+@kernel(name="argsort", in_numpy=SORT)
 def sort_kernel(x: Array, *, axis: int, descending: bool) -> tuple[Array, Array]:
     values, axis = along(x, axis)
     order = jnp.argsort(values, axis, descending=descending, stable=True).astype(int)
@@ -105,7 +106,7 @@ def _top_spec(x: Spec, *, k: int, axis: int, largest: Hint[bool]) -> tuple[Spec,
     return Spec(shape, x.dtype), Spec(shape, int64.np)
 
 
-@kernel(infer=_top_spec)
+@kernel(infer=_top_spec, in_numpy=TOPK)
 def _topk(x: Array, *, k: int, axis: int, largest: bool) -> tuple[Array, Array]:
     values, axis = along(x, axis)
     require(
@@ -114,7 +115,8 @@ def _topk(x: Array, *, k: int, axis: int, largest: bool) -> tuple[Array, Array]:
     )
     keys = jnp.moveaxis(lax.stop_gradient(values), axis, -1)
     if largest and x.dtype == jnp.float32 and x.size:
-        order = lax.top_k(jnp.where(jnp.isnan(keys), jnp.nan, keys + 0.0), k)[1]
+        keys = jnp.where(keys == 0, 0, keys)  # `top_k` minds the signs of zeros and of NaN.
+        order = lax.top_k(jnp.where(jnp.isnan(keys), jnp.nan, keys), k)[1]
     else:
         order = jnp.argsort(keys, -1, descending=largest, stable=True)[..., :k]
     order = jnp.moveaxis(order, -1, axis).astype(int)

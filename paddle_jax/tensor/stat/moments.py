@@ -16,6 +16,7 @@ from ..._core.engine.basics import cast_to, widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..math.reduction import reducer
+from ..math.reduction_forms import MEAN, VAR
 from ..math.rescaling import clipped
 
 
@@ -25,7 +26,7 @@ def _average(x: Array, axes: tuple[int, ...], keepdims: bool) -> Array:
     return jnp.mean(x.astype(float), axes, keepdims=keepdims).astype(x.dtype)
 
 
-_mean = reducer("mean", _average, autocast="float32")
+_mean = reducer("mean", _average, autocast="float32", in_numpy=MEAN)
 
 
 @api(method=True, out=True)
@@ -41,7 +42,7 @@ def mean(
     return _mean(x if dtype is None else cast_to(x, as_dtype(dtype)), axis, keepdim)
 
 
-@kernel
+@kernel(in_numpy=VAR)
 def _var(
     x: Array, *, axes: tuple[int, ...] | None, keepdim: bool, correction: float, root: bool
 ) -> Array:
