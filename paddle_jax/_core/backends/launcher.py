@@ -11,8 +11,9 @@ import jax
 import numpy as np
 
 from ..base.place import current, current_place
-from ..base.residence import is_on_host
+from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
+from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator
 from .tiers import Heat, charge_for_dispatch, estimated_loss, setting
 
@@ -87,6 +88,8 @@ class Launcher:
 
     def _in_xla(self, values: Sequence[Any]) -> Any:
         traits = self.op.traits
+        if xla.is_lost and (traits.differentiable or not traits.host):
+            xla.refuse(f"the op {self.op.name}")
         with jax.enable_x64(True):
             if traits.across is not None:
                 return traits.across(self.op, values)

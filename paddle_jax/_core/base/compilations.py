@@ -12,6 +12,9 @@ from typing import Any
 from .errors import LIBRARIES, Site
 
 WARN_AFTER = 8
+TRACING = "/jax/core/compile/jaxpr_trace_duration"
+LOWERING = "/jax/core/compile/jaxpr_to_mlir_module_duration"
+COMPILING = "/jax/core/compile/backend_compile_duration"
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import jax
 import numpy as np
@@ -11,6 +11,20 @@ import numpy as np
 from .place import CPUPlace, current, current_place
 
 HOST_BYTES = 1 << 20
+
+
+class _Xla:
+    is_lost = False
+    """This process was forked from one in which XLA had started."""
+
+    def refuse(self, what: str, /) -> NoReturn:
+        raise RuntimeError(
+            f"{what} needs XLA, which cannot run in a forked process. Start the process with "
+            'multiprocessing.get_context("spawn"), or fork before the first tensor is made.'
+        )
+
+
+xla = _Xla()
 
 
 def resident(array: Any, device: Any = None) -> Any:
@@ -28,6 +42,10 @@ def resident(array: Any, device: Any = None) -> Any:
 
 
 def on_device(array: Any, device: Any = None) -> Any:
+    if xla.is_lost:
+        if device is not None and device != CPUPlace().device:
+            xla.refuse(f"a tensor on {device}")
+        return array if isinstance(array, jax.Array) else np.asarray(array)
     with jax.enable_x64(True), jax.ensure_compile_time_eval():
         return jax.device_put(array, device)
 
