@@ -9,7 +9,6 @@ _BY_REASON = {
     ),
     "it builds only plain data unless allow_pickle=True": "load",
     "it acts on what a PyLayer saves, and on nothing else": "autograd.saved_tensors_hooks",
-    "its workers are spawned, so they do not see globals changed at run time": "io.DataLoader",
     "it works in dynamic mode only": "Model",
     "flags that tune Paddle's C++ runtime have no effect": "set_flags",
     "in a graph it needs max_step_num": "nn.dynamic_decode",

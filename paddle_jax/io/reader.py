@@ -9,15 +9,19 @@ from .._core.base.errors import require
 from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from .dataloader.batch_sampler import BatchSampler
-from .dataloader.dataloader_iter import Workers, _DataLoaderIterBase
+from .dataloader.dataloader_iter import _DataLoaderIterBase
 from .dataloader.dataset import IterableDataset
+from .dataloader.processes import Workers
 
 
 class DataLoader:
     """Batches of a dataset as Tensors. With `num_workers`, other processes prepare them ahead.
 
-    Batches always come through pipes, whatever the buffer and shared-memory options say.
+    Workers are forked. They are spawned on Windows and macOS, if the dataset turns out to need XLA,
+    under `multiprocessing.set_start_method("spawn")`, and with `PADDLE_JAX_WORKERS=spawn`.
     """
+
+    _spawns_workers = False
 
     def __init__(
         self,

@@ -6,7 +6,9 @@ from . import batch_sampler as batch_sampler
 from . import collate as collate
 from . import dataloader_iter as dataloader_iter
 from . import dataset as dataset
+from . import processes as processes
 from . import sampler as sampler
+from . import transport as transport
 from . import worker as worker
 from paddle_jax.io.dataloader.batch_sampler import BatchSampler as BatchSampler
 from paddle_jax.io.dataloader.dataset import ChainDataset as ChainDataset

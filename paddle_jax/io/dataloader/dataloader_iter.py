@@ -3,103 +3,61 @@
 from __future__ import annotations
 
 import itertools
-import os
-import sys
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future
 from typing import Any, Self
 
-import cloudpickle
-import loky
 import numpy as np
 
-from ..._core.base.dtype import default_dtype
-from ..._core.base.place import DEVICE_VARIABLE
+from ..._core.base.dtype import BY_NUMPY
+from ..._core.base.residence import resident
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.state import in_dynamic_mode, running, without_autocast
-from . import worker
+from ..._core.engine.tensor import constant
 from .collate import default_collate_fn, default_convert_fn, map_fields
 from .dataset import IterableDataset
+from .processes import Workers
 from .worker import Fetcher
-
-_idle: list[loky.ProcessPoolExecutor] = []
-"""Processes that finished an epoch cleanly. Starting one imports JAX, which takes a second."""
-
-
-class Workers:
-    """One process each, so that a stream's position and the order of batches are known."""
-
-    def __init__(self, count: int) -> None:
-        self.processes = [
-            _idle.pop()
-            if _idle
-            else loky.ProcessPoolExecutor(
-                1,
-                initializer=worker.start_process,
-                initargs=(os.getpid(),),
-                env={"JAX_PLATFORMS": "cpu", DEVICE_VARIABLE: "cpu"},
-            )
-            for _ in range(count)
-        ]
-        self.has_dataset = False
-
-    def release(self) -> None:
-        for each in self.processes:
-            each.submit(worker.end_epoch)
-        _idle.extend(self.processes)
-
-    def kill(self) -> None:
-        for each in self.processes:
-            each.shutdown(kill_workers=True)
 
 
 def _through_workers(loader: Any, fetcher: Fetcher, requests: Iterator[Any]) -> Iterator[Any]:
-    workers, loader._workers = loader._workers or Workers(loader.num_workers), None
-    pending: deque[tuple[Any, Future[Any]]] = deque()
+    """None once the workers are busy, then the batches."""
+    workers, loader._workers = loader._workers, None
+    if workers is None or not workers.are_ours():
+        workers = Workers(loader, fetcher)
+    pending: deque[int] = deque()
 
-    def result(future: Future[Any]) -> Any:
-        try:
-            return future.result(loader.timeout or None)
-        except loky.BrokenProcessPool as error:
-            raise RuntimeError(f"a DataLoader worker exited unexpectedly: {error}") from None
-        except TimeoutError:
-            if future.done():
-                raise
-            raise RuntimeError(f"DataLoader timed out after {loader.timeout} seconds") from None
-
-    def request(process: Any) -> None:
-        pending.extend(
-            (process, process.submit(worker.fetch, each)) for each in itertools.islice(requests, 1)
-        )
+    def request(number: int) -> None:
+        for each in itertools.islice(requests, 1):
+            workers.request(number, each)
+            pending.append(number)
 
     try:
-        job = (
-            None
-            if workers.has_dataset
-            else cloudpickle.dumps((fetcher, loader.worker_init_fn, default_dtype().label))
-        )
-        seed = int(np.random.randint(0, sys.maxsize)) % 2**31
-        for started in [
-            each.submit(worker.start_epoch, job, number, loader.num_workers, seed, os.getcwd())
-            for number, each in enumerate(workers.processes)
-        ]:
-            started.result()
-        workers.has_dataset = True
-        for process in workers.processes * loader.prefetch_factor:
-            request(process)
+        for number in [*range(loader.num_workers)] * loader.prefetch_factor:
+            request(number)
+        yield None
         while pending:
-            process, future = pending.popleft()
-            for batch in result(future):
-                request(process)
-                yield batch
+            number = pending.popleft()
+            for batch in workers.result(number):
+                request(number)
+                yield map_fields(batch, _adopted)
+    except GeneratorExit:
+        pass
     except BaseException:
         workers.kill()
         raise
-    if loader._persistent_workers:
+    loader._spawns_workers = workers.spawns
+    if loader._persistent_workers and loader._workers is None and workers.are_ours():
+        workers.rewind()
         loader._workers = workers
     else:
         workers.release()
+
+
+def _adopted(array: Any) -> Any:
+    """An array from a worker is ours alone, so a tensor needs no copy of it."""
+    is_plain = type(array) is np.ndarray and array.dtype in BY_NUMPY and array.dtype != np.uint16
+    return constant(resident(array)) if is_plain and array.flags.c_contiguous else array
 
 
 class _DataLoaderIterBase:
@@ -122,6 +80,8 @@ class _DataLoaderIterBase:
             )
         if loader.num_workers:
             self._batches = _through_workers(loader, fetcher, requests)
+            with running(None), without_autocast():
+                next(self._batches)
         else:
             self._batches = (each[0] for each in itertools.takewhile(bool, map(fetcher, requests)))
 

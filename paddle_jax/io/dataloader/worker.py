@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import enum
+import gc
+import io
 import itertools
+import multiprocessing
 import os
 import pickle
 import random
 import signal
 import threading
 import time
+import traceback
 import types
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from queue import Empty, SimpleQueue
+from typing import Any, NoReturn
 
 import numpy as np
 
+from ..._core.backends import forks
 from ..._core.base.dtype import set_default_dtype
 from ..._core.base.namespace import export
+from ..._core.engine.state import state
 from ..._core.engine.tensor import Tensor
-from ..._core.random.generator import default_generator
+from ..._core.random.generator import Generator, default_generator
 from .batch_sampler import batched
 from .collate import map_fields
 from .dataset import IterableDataset
+from .transport import Packed, pack, unpack
 
 
 @dataclasses.dataclass
@@ -69,36 +79,121 @@ def get_worker_info() -> WorkerInfo | None:
     return _worker.info
 
 
-def start_process(parent: int) -> None:
-    def exit_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+@dataclasses.dataclass
+class Job:
+    """What a worker is to do, for as many epochs as it lives."""
+
+    fetcher: Fetcher
+    initialize: Callable[[int], None] | None
+    info: WorkerInfo
+    dtype: str
+    folder: str
+
+    def begin(self) -> None:
+        os.chdir(self.folder)
+        set_default_dtype(self.dtype)
+        _worker.fetcher, _worker.info = self.fetcher, self.info
+        number, seed = self.info.id, self.info.seed
+        random.seed(seed + number)
+        Generator.__init__(default_generator, seed + number)  # Its lock may have been held.
+        entropy = [number, seed & 0xFFFFFFFF, seed >> 32, 0]
+        np.random.seed(np.random.SeedSequence(entropy).generate_state(4))
+        if self.initialize is not None:
+            self.initialize(number)
+
+
+class Order(enum.Enum):
+    """From the loader to a worker. The first two get a Reply each."""
+
+    BEGIN = enum.auto()
+    FETCH = enum.auto()
+    REWIND = enum.auto()
+    FORGET = enum.auto()
+    EXIT = enum.auto()
+
+
+class Reply(enum.Enum):
+    DONE = enum.auto()
+    FAILED = enum.auto()
+    NEEDS_XLA = enum.auto()
+
+
+def serve(connection: Any, parent: int, job: Job | None, slots: Sequence[io.FileIO]) -> None:
+    """A worker's life. A forked one has its job already."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    multiprocessing.current_process().daemon = False  # A dataset may start processes.
+    orders, replies = _queues(connection, parent)
+
+    def ask_for_xla(what: str) -> NoReturn:
+        # Not an exception, since datasets catch those to skip bad samples.
+        replies.put((Reply.NEEDS_XLA, what))
+        while True:
+            time.sleep(1)
+
+    if job is not None:
+        gc.freeze()  # A collection would copy the parent's pages, and finalize its garbage.
+        state.mode = state.autocast = None
+        forks.divert_xla(ask_for_xla)
+    while True:
+        order, *details = orders.get()
+        try:
+            if order is Order.BEGIN:
+                (job or pickle.loads(details[0])).begin()
+                replies.put((Reply.DONE, pack(None)))
+            elif order is Order.FETCH:
+                indices, slot = details
+                found = _fetch(unpack(indices))
+                replies.put((Reply.DONE, pack(found, slots[slot] if slots else None)))
+            elif order is Order.REWIND:
+                _worker.fetcher.stream = None
+            elif order is Order.FORGET:
+                _worker.info = _worker.fetcher = None
+            else:
+                return
+        except Exception as error:
+            replies.put((Reply.FAILED, _packed_error(error)))
+
+
+def _queues(connection: Any, parent: int) -> tuple[SimpleQueue[Any], SimpleQueue[Any]]:
+    """Threads serve the pipe, so neither side waits for the other to read. They end the process
+    when its parent is gone."""
+    orders: SimpleQueue[Any] = SimpleQueue()
+    replies: SimpleQueue[Any] = SimpleQueue()
+
+    def receive() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while os.getppid() == parent:
+                if connection.poll(0.5):
+                    message = connection.recv()
+                    with contextlib.suppress(Empty):
+                        while message[0] is Order.EXIT:  # It goes ahead of the others.
+                            orders.get_nowait()
+                    orders.put(message)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    def send() -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                connection.send(replies.get())
+
+    for each in (receive, send):
+        threading.Thread(target=each, daemon=True).start()
+    return orders, replies
 
 
-def start_epoch(job: bytes | None, number: int, count: int, seed: int, folder: str) -> None:
-    """Without a job, the worker keeps its dataset and its random state."""
-    os.chdir(folder)
-    if job is not None:
-        _worker.fetcher, initialize, dtype = pickle.loads(job)
-        set_default_dtype(dtype)
-        _worker.info = WorkerInfo(number, count, _worker.fetcher.dataset, seed)
-        for reseed in (random.seed, np.random.seed, default_generator.manual_seed):
-            reseed(seed + number)
-        if initialize is not None:
-            initialize(number)
-    _worker.fetcher.stream = None
-
-
-def fetch(indices: Any) -> list[Any]:
+def _fetch(indices: Any) -> list[Any]:
     return map_fields(
         _worker.fetcher(indices),
         lambda field: field.numpy() if isinstance(field, Tensor) else field,
     )
 
 
-def end_epoch() -> None:
-    _worker.info = _worker.fetcher = None
+def _packed_error(error: Exception) -> Packed:
+    """The error, or a stand-in if it does not survive pickling, and its traceback as text."""
+    text = "".join(traceback.format_exception(error))
+    try:
+        unpack(packed := pack((error, text)))
+    except Exception:
+        return pack((RuntimeError(f"{type(error).__name__}: {error}"), text))
+    return packed
