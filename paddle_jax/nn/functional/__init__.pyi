@@ -13,7 +13,10 @@ from . import activation as activation
 from . import adaptive_pooling as adaptive_pooling
 from . import common as common
 from . import conv as conv
+from . import conv_bands as conv_bands
+from . import conv_columns as conv_columns
 from . import conv_lowering as conv_lowering
+from . import conv_numpy as conv_numpy
 from . import distance as distance
 from . import extension as extension
 from . import flash_attention as flash_attention
@@ -23,12 +26,14 @@ from . import layout as layout
 from . import loss as loss
 from . import namespaces as namespaces
 from . import norm as norm
+from . import norm_numpy as norm_numpy
 from . import pooling as pooling
 from . import recurrence as recurrence
 from . import resize as resize
 from . import sdpa as sdpa
 from . import sparse_gradient as sparse_gradient
 from . import vision as vision
+from . import windows_numpy as windows_numpy
 from paddle_jax.nn.functional.loss import adaptive_log_softmax_with_loss as adaptive_log_softmax_with_loss
 from paddle_jax.nn.functional.loss import binary_cross_entropy as binary_cross_entropy
 from paddle_jax.nn.functional.loss import binary_cross_entropy_with_logits as binary_cross_entropy_with_logits

@@ -18,6 +18,7 @@ from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ...tensor.linalg.products import check_factors
 from .conv_lowering import Geometry, convolve
+from .conv_numpy import conv_form
 from .layout import (
     Pads,
     as_padding,
@@ -29,6 +30,7 @@ from .layout import (
     to_last,
     window_counts,
 )
+from .windows_numpy import Sizes, Sliding
 
 
 def _finished(y: Array, bias: Array | None, last: bool) -> Array:
@@ -42,7 +44,39 @@ def _conv_spec(x: Spec, w: Spec, _: Any, *, last: bool, **__: Any) -> Spec:
     )
 
 
-@kernel(name="conv", autocast="low", saves="inputs", infer=_conv_spec)
+def _sliding(
+    x: Sizes, w: Sizes, strides: Sizes, padding: str | Pads, dilations: Sizes, groups: int
+) -> tuple[Sliding, Pads]:
+    """Check the shapes of a channels-first input and of a filter."""
+    require(
+        x[1] == w[1] * groups,
+        f"the input has {x[1]} channels, but a filter of shape {list(w)} in {groups} groups takes "
+        f"{w[1] * groups}",
+    )
+    require(w[0] % groups == 0, f"{w[0]} filters do not divide into {groups} groups")
+    if padding == "SAME":
+        dilations = (1,) * len(dilations)  # As in Paddle.
+    pads = settled_pads(padding, x[2:], w[2:], strides)
+    counts = tuple(window_counts(x[2:], w[2:], strides, pads, dilations))
+    return Sliding(w[2:], strides, dilations, tuple(-low for low, _ in pads), counts), pads
+
+
+def _plan(x: Sizes, w: Sizes, **attrs: Any) -> tuple[Sliding, Sizes]:
+    sliding, _ = _sliding(x, w, **attrs)
+    return sliding, sliding.counts
+
+
+def _first_shape(x: Array) -> Sizes:
+    return x.shape[0], x.shape[-1], *x.shape[1:-1]
+
+
+@kernel(
+    name="conv",
+    autocast="low",
+    saves="inputs",
+    infer=_conv_spec,
+    in_numpy=conv_form(_plan, transposed=False),
+)
 def conv_kernel(
     x: Array,
     w: Array,
@@ -54,24 +88,11 @@ def conv_kernel(
     groups: int,
     last: bool,
 ) -> Array:
-    x, window = to_last(x, last), w.shape[2:]
-    require(
-        x.shape[-1] == w.shape[1] * groups,
-        f"the input has {x.shape[-1]} channels, but a filter of shape {list(w.shape)} in "
-        f"{groups} groups takes {w.shape[1] * groups}",
-    )
-    require(w.shape[0] % groups == 0, f"{w.shape[0]} filters do not divide into {groups} groups")
-    if padding == "SAME":
-        dilations = (1,) * len(window)  # As in Paddle.
-    pads = settled_pads(padding, x.shape[1:-1], window, strides)
-    counts = window_counts(x.shape[1:-1], window, strides, pads, dilations)
+    x = to_last(x, last)
+    sliding, pads = _sliding(_first_shape(x), w.shape, strides, padding, dilations, groups)
     if 0 in x.shape or 0 in w.shape:
-        return _finished(jnp.zeros((x.shape[0], *counts, w.shape[0]), x.dtype), bias, last)
-    return _finished(
-        convolve(x, w, Geometry(strides, pads, dilations, groups)),
-        bias,
-        last,
-    )
+        return _finished(jnp.zeros((x.shape[0], *sliding.counts, w.shape[0]), x.dtype), bias, last)
+    return _finished(convolve(x, w, Geometry(strides, pads, sliding.dilations, groups)), bias, last)
 
 
 def _check(op: str, x: Tensor, weight: Tensor, rank: int, groups: int) -> None:
@@ -117,7 +138,42 @@ def _convolution(rank: int, default_format: str) -> Callable[..., Tensor]:
 conv1d, conv2d, conv3d = _convolution(1, "NCL"), _convolution(2, "NCHW"), _convolution(3, "NCDHW")
 
 
-@kernel(name="conv_transpose", saves="inputs")
+def _transposed_plan(
+    x: Sizes,
+    w: Sizes,
+    strides: Sizes,
+    padding: str | Pads,
+    dilations: Sizes,
+    groups: int,
+    extra: Sizes,
+    size: Sizes | None,
+) -> tuple[Sliding, Sizes]:
+    """The windows of the convolution whose gradient this is, and the sizes of the result."""
+    require(
+        x[1] == w[0] and w[0] % groups == 0,
+        f"the input has {x[1]} channels, which a filter of shape {list(w)} in {groups} groups "
+        "does not take",
+    )
+    if padding == "SAME":
+        dilations = (1,) * len(dilations)
+    pads = settled_pads(padding, x[2:], w[2:], strides)
+    sliding = Sliding(w[2:], strides, dilations, tuple(-low for low, _ in pads), x[2:])
+    least = [span - sum(pad) for span, pad in zip(sliding.spans, pads, strict=True)]
+    if size is not None:
+        extra = tuple(wanted - length for wanted, length in zip(size, least, strict=True))
+    require(
+        all(
+            0 <= more < max(stride, dilation)
+            for more, stride, dilation in zip(extra, strides, dilations, strict=True)
+        ),
+        f"the output must be at least {least} and less than a stride more, got {list(extra)} more",
+    )
+    return sliding, tuple(map(operator.add, least, extra))
+
+
+@kernel(
+    name="conv_transpose", saves="inputs", in_numpy=conv_form(_transposed_plan, transposed=True)
+)
 def conv_transpose_kernel(
     x: Array,
     w: Array,
@@ -131,44 +187,20 @@ def conv_transpose_kernel(
     extra: tuple[int, ...],
     size: tuple[int, ...] | None,
 ) -> Array:
-    x, window = to_last(x, last), w.shape[2:]
-    require(
-        x.shape[-1] == w.shape[0] and w.shape[0] % groups == 0,
-        f"the input has {x.shape[-1]} channels, which a filter of shape {list(w.shape)} in "
-        f"{groups} groups does not take",
-    )
-    if padding == "SAME":
-        dilations = (1,) * len(window)
-    reach = [dilation * (width - 1) for dilation, width in zip(dilations, window, strict=True)]
-    pads = settled_pads(padding, x.shape[1:-1], window, strides)
-    least = [
-        (length - 1) * stride - sum(pad) + span + 1
-        for length, stride, pad, span in zip(x.shape[1:-1], strides, pads, reach, strict=True)
-    ]
-    if size is not None:
-        extra = tuple(wanted - length for wanted, length in zip(size, least, strict=True))
-    require(
-        all(
-            0 <= more < max(stride, dilation)
-            for more, stride, dilation in zip(extra, strides, dilations, strict=True)
-        ),
-        f"the output must be at least {least} and less than a stride more, got {list(extra)} more",
+    x = to_last(x, last)
+    sliding, sizes = _transposed_plan(
+        _first_shape(x), w.shape, strides, padding, dilations, groups, extra, size
     )
     if 0 in x.shape or 0 in w.shape:
-        return _finished(
-            jnp.zeros((x.shape[0], *map(operator.add, least, extra), w.shape[1] * groups), x.dtype),
-            bias,
-            last,
-        )
+        return _finished(jnp.zeros((x.shape[0], *sizes, w.shape[1] * groups), x.dtype), bias, last)
     w = jnp.flip(w, range(2, w.ndim)).reshape(groups, -1, *w.shape[1:])
-    w = w.swapaxes(1, 2).reshape(-1, w.shape[1], *window)
+    w = w.swapaxes(1, 2).reshape(-1, w.shape[1], *sliding.window)
     pads = tuple(
-        (span - low, span - high + more)
-        for span, (low, high), more in zip(reach, pads, extra, strict=True)
+        (dilation * (width - 1) + start, length - start - (count - 1) * stride - 1)
+        for length, width, stride, dilation, start, count in zip(sizes, *sliding, strict=True)
     )
-    return _finished(
-        convolve(x, w, Geometry((1,) * len(window), pads, dilations, groups, strides)), bias, last
-    )
+    geometry = Geometry((1,) * len(sizes), pads, sliding.dilations, groups, strides)
+    return _finished(convolve(x, w, geometry), bias, last)
 
 
 def _transposed(

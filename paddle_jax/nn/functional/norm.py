@@ -23,10 +23,10 @@ from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
 from ...tensor.math.rescaling import clipped
-from . import formulas
+from . import formulas, norm_numpy
 from .formulas import affine
 from .layout import from_last, is_channels_last, to_last, vector_axis_last
-from .namespaces import JAX, NUMPY
+from .namespaces import JAX
 
 
 @partial(jax.custom_jvp, nondiff_argnums=(3, 4))
@@ -52,7 +52,12 @@ def standardized(x: Array, axes: tuple[int, ...], epsilon: float) -> Array:
     return _normalized(x, jnp.ones((), x.dtype), jnp.zeros((), x.dtype), axes, epsilon)
 
 
-@kernel(name="batch_norm_infer", saves="inputs", autocast="follow_first")
+@kernel(
+    name="batch_norm_infer",
+    saves="inputs",
+    autocast="follow_first",
+    in_numpy=Form(norm_numpy.frozen_batch_norm, norm_numpy.frozen_batch_norm_gradient),
+)
 def frozen_batch_norm(
     x: Array,
     mean: Array,
@@ -72,7 +77,12 @@ def frozen_batch_norm(
     return from_last(affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
 
 
-@kernel(name="batch_norm_for_test", autocast="follow_first")
+def _unchanged_in_numpy(*operands: Any, momentum: Hint[float], **attrs: Any) -> Any:
+    y = norm_numpy.frozen_batch_norm(*operands, **attrs)
+    return None if y is None else (y, *operands[1:3])
+
+
+@kernel(name="batch_norm_for_test", autocast="follow_first", in_numpy=Form(_unchanged_in_numpy))
 def _unchanged_statistics(
     x: Array,
     mean: Array,
@@ -89,7 +99,12 @@ def _unchanged_statistics(
     )
 
 
-@kernel(name="batch_norm", for_test=_unchanged_statistics, autocast="follow_first")
+@kernel(
+    name="batch_norm",
+    for_test=_unchanged_statistics,
+    autocast="follow_first",
+    in_numpy=Form(norm_numpy.batch_norm, norm_numpy.batch_norm_gradient, compile_seconds=0.15),
+)
 def batch_norm_kernel(
     x: Array,
     running_mean: Array,
@@ -177,11 +192,12 @@ def _learned_together(weight: Any, bias: Any) -> tuple[Any, Any]:
     return weight, bias
 
 
-def _layer_norm_in_numpy(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
-    return formulas.layer_norm(NUMPY, x, weight, bias, start, float(epsilon)).y
-
-
-@kernel(name="layer_norm", autocast="float32", saves="inputs", in_numpy=Form(_layer_norm_in_numpy))
+@kernel(
+    name="layer_norm",
+    autocast="float32",
+    saves="inputs",
+    in_numpy=Form(norm_numpy.layer_norm, norm_numpy.layer_norm_gradient),
+)
 def layer_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> Array:
@@ -235,7 +251,11 @@ def layer_norm(
     )
 
 
-@kernel(name="rms_norm", saves="inputs")
+@kernel(
+    name="rms_norm",
+    saves="inputs",
+    in_numpy=Form(norm_numpy.rms_norm, norm_numpy.rms_norm_gradient),
+)
 def rms_norm_kernel(
     x: Array, weight: Array | None, bias: Array | None, *, start: int, epsilon: float
 ) -> tuple[Array, Array]:
@@ -261,7 +281,12 @@ def rms_norm(
     )
 
 
-@kernel(name="group_norm", autocast="float32", saves="inputs")
+@kernel(
+    name="group_norm",
+    autocast="float32",
+    saves="inputs",
+    in_numpy=Form(norm_numpy.group_norm, norm_numpy.group_norm_gradient),
+)
 def group_norm_kernel(
     x: Array,
     weight: Array | None,
