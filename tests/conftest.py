@@ -7,6 +7,7 @@ import hypothesis
 import pytest
 
 import paddle_jax as paddle
+from paddle_jax._core.backends.tiers import compiling
 
 hypothesis.settings.register_profile("quick", max_examples=15, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
@@ -17,6 +18,19 @@ def dynamic_mode_afterwards():
     yield
     paddle.disable_static()
     paddle.set_default_dtype("float32")
+
+
+@pytest.fixture
+def always_compiled():
+    with compiling("always"):
+        yield
+
+
+@pytest.fixture(params=["auto", "always"])
+def in_both_tiers(request):
+    """Below XLA, where a test's few calls stay by default, and in it."""
+    with compiling(request.param):
+        yield
 
 
 @pytest.fixture(scope="session")

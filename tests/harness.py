@@ -1,8 +1,8 @@
 """Table-driven checks: one line states a case, and it runs in every mode.
 
-A case is an expression over `paddle`, `nn`, `F` and named NumPy inputs. Its eager values must equal
-those of deferred and static mode, and its gradients must match in all three and agree with finite
-differences. Where real Paddle is installed, the same expression must give the same there.
+A case is an expression over `paddle`, `nn`, `F` and named NumPy inputs. Its values and gradients
+must be the same in eager, deferred and static mode, in XLA and in the tiers below it, and agree with
+finite differences. Where real Paddle is installed, the same expression must give the same there.
 
 A case may also build a `layer`. Its trainable parameters then count as inputs, and what its state
 holds after the call counts as a result.
@@ -123,11 +123,13 @@ def check(case):
     for name, way in (("NumPy", ways.below_xla), ("the interpreter", ways.interpreted)):
         with way():
             _compare_runs(case, name, ours, _eager(paddle_jax, case, values, case.grad))
-    with ways.recorded():
-        deferred = _eager(paddle_jax, case, values, case.grad, wrap=paddle_jax.jit.to_static)
-    _compare_runs(case, "deferred mode", ours, deferred)
-    if case.static:
-        _compare_runs(case, "static mode", ours, _static(case, values, ours.outputs))
+    for way in (ways.below_xla, ways.recorded):
+        with way():
+            deferred = _eager(paddle_jax, case, values, case.grad, wrap=paddle_jax.jit.to_static)
+        _compare_runs(case, f"deferred mode, {way.__name__}", ours, deferred)
+    for way in (ways.below_xla, ways.as_a_graph) if case.static else ():
+        static = _static(case, values, ours.outputs, way)
+        _compare_runs(case, f"static mode, {way.__name__}", ours, static)
     if ours.grads and case.smooth:
         _check_slope(case, values, ours.grads)
 
@@ -150,9 +152,9 @@ def _check_refusal(case, oracle):
             _eager(paddle_jax, case, case.inputs, grad=False)
     with pytest.raises(case.raises), ways.recorded():
         _eager(paddle_jax, case, case.inputs, grad=False, wrap=paddle_jax.jit.to_static)
-    if case.static:
+    for way in (ways.below_xla, ways.as_a_graph) if case.static else ():
         with pytest.raises(case.raises):
-            _static(dataclasses.replace(case, grad=False), case.inputs, [])
+            _static(dataclasses.replace(case, grad=False), case.inputs, [], way)
 
 
 def _flat(result):
@@ -274,7 +276,7 @@ def static_mode():
         paddle_jax.disable_static()
 
 
-def _static(case, values, eager):
+def _static(case, values, eager, way):
     paddle, static = paddle_jax, paddle_jax.static
     with static_mode() as (main, startup):
         inputs = {}
@@ -297,7 +299,7 @@ def _static(case, values, eager):
         executor.run(startup)
         state = _assign(state, values)
         fetches = [each for each in (*outputs, *grads.values()) if isinstance(each, paddle.Tensor)]
-        with ways.as_a_graph():
+        with way():
             arrays = executor.run(main, case.inputs, fetches)
         find = static.global_scope().find_var
         afterwards = {key: np.array(find(each.name).get_tensor()) for key, each in state.items()}
@@ -367,17 +369,25 @@ def _compare(case, other, ours, theirs, dtypes=True):
 
 _compilations = []
 jax.monitoring.register_event_duration_secs_listener(
-    lambda event, seconds, **_: (
-        event.endswith("backend_compile_duration") and _compilations.append(event)
+    lambda event, seconds, fun_name="", **_: (
+        event.endswith("backend_compile_duration") and _compilations.append(fun_name)
     )
 )
 
 
 @contextlib.contextmanager
+def compilations():
+    """Yield a list, which ends up with the names of what the block has compiled."""
+    before, names = len(_compilations), []
+    yield names
+    names += _compilations[before:]
+
+
+@contextlib.contextmanager
 def compiles_nothing():
-    before = len(_compilations)
-    yield
-    assert len(_compilations) == before, f"{len(_compilations) - before} compilations"
+    with compilations() as names:
+        yield
+    assert not names, f"{names} were compiled"
 
 
 ROOT = Path(__file__).parent.parent

@@ -5,7 +5,7 @@ import math
 from unittest import mock
 
 from paddle_jax._core.backends.launcher import Launcher
-from paddle_jax._core.backends.tiers import compiling
+from paddle_jax._core.backends.tiers import Heat, compiling, setting
 from paddle_jax._core.deferred import choice, recording
 
 
@@ -27,10 +27,24 @@ def _names(ops):
 
 
 @contextlib.contextmanager
+def wholly_in_xla():
+    with _calls("_below_xla") as below:
+        yield
+    assert not below, f"{_names(below)} ran below XLA"
+
+
+@contextlib.contextmanager
+def soon_hot():
+    """Whatever has come twice is compiled."""
+    is_hot = lambda heat: heat.calls >= 2 and setting.compile == "auto"  # noqa: E731
+    with mock.patch.object(Heat, "is_hot", is_hot):
+        yield
+
+
+@contextlib.contextmanager
 def _in_xla():
-    with compiling("always"), _calls("_in_xla") as started, _calls("_below_xla") as below:
+    with compiling("always"), _calls("_in_xla") as started, wholly_in_xla():
         yield started
-    assert not below, "ops ran in NumPy"
 
 
 @contextlib.contextmanager

@@ -86,6 +86,7 @@ def test_recompute_has_the_same_gradients_and_masks(compiled):
     chex.assert_trees_all_close(*found, atol=1e-6)
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_recompute_frees_the_activations():
     from paddle_jax.distributed.fleet.utils import recompute
 

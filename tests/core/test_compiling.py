@@ -16,6 +16,7 @@ from paddle_jax._core.deferred import recorder as deferred
 from paddle_jax.nn import functional as F
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_a_fused_loop_is_one_executable_a_step_even_if_nothing_is_read():
     weights = []
     for mode in (contextlib.nullcontext, paddle.jit.fuse):
@@ -32,6 +33,7 @@ def test_a_fused_loop_is_one_executable_a_step_even_if_nothing_is_read():
     np.testing.assert_allclose(*weights, rtol=1e-5)
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_pending_work_is_bounded(monkeypatch):
     monkeypatch.setattr(deferred, "MOST_PENDING_OPS", 10)
     with paddle.jit.fuse():
@@ -42,6 +44,7 @@ def test_pending_work_is_bounded(monkeypatch):
     assert x.item() == 31
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_graphs_that_never_repeat_warn_once_and_stop_compiling():
     def grow(x, times):
         for _ in range(times):
@@ -151,6 +154,7 @@ def test_the_profile_has_layer_names(tmp_path):
 
 
 @pytest.mark.parametrize("watched", [None, 0, 1, 2])
+@pytest.mark.usefixtures("always_compiled")
 def test_a_recorded_backward_pass_equals_the_eager_one(watched):
     def gradients():
         x = paddle.to_tensor(floats(3, 3), stop_gradient=False)

@@ -10,9 +10,12 @@ from harness import static_mode
 
 import paddle_jax as paddle
 from paddle_jax import interop, nn
+from paddle_jax._core.backends.tiers import compiling
 from paddle_jax._core.deferred import choice
 from paddle_jax.amp import debugging
 from paddle_jax.nn import functional as F
+
+pytestmark = pytest.mark.usefixtures("in_both_tiers")
 
 
 def in_a_program(function):
@@ -47,6 +50,7 @@ def look_up_twice(ids):
 @pytest.mark.parametrize("mode", COMPILED)
 def test_a_fault_names_the_line_that_made_the_op(mode):
     compiled, start = mode(look_up_twice), inspect.getsourcelines(look_up_twice)[1]
+    compiled(paddle.to_tensor([0]))  # At new shapes a deferred op runs, and fails, on its own line.
     for index, line in (5, start + 2), (20, start + 1):
         with pytest.raises(
             ValueError, match=rf'(?s){index}.*faults\.py", line {line}: .*embedding'
@@ -149,12 +153,12 @@ def test_the_hlo_of_a_pure_function_has_layer_names():
 
 
 def test_the_hlo_of_a_step_has_layer_names_in_both_directions(monkeypatch):
-    monkeypatch.setattr(choice, "_known", {})
+    monkeypatch.setattr(choice, "_compiled", {})
     model = named_model()
-    with paddle.jit.fuse():
+    with compiling("always"), paddle.jit.fuse():
         model(paddle.ones([3])).backward()
-    [(structure, entry)] = choice._known.items()
+    [(structure, entry)] = choice._compiled.items()
     with jax.enable_x64(True):
         inputs = [spec and spec.abstract() for spec in structure.specs]
-        hlo = entry.executable.launcher.compiled.lower(*inputs, False).as_text(debug_info=True)
+        hlo = entry.executable._op.launcher.compiled.lower(*inputs, False).as_text(debug_info=True)
     assert "Sequential/body/1/jit(linear)" in hlo and "Sequential/body/1/jit(linear_grad)" in hlo

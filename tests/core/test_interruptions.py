@@ -14,8 +14,9 @@ from harness import floats
 
 import paddle_jax as paddle
 from paddle_jax import nn
-from paddle_jax._core.deferred import choice
 from paddle_jax.nn import functional as F
+
+pytestmark = pytest.mark.usefixtures("in_both_tiers")
 
 
 def look_up(index):
@@ -55,16 +56,14 @@ def train_through(labels, mode, *, every=1, set_to_zero=True):
     ("labels", "options"),
     [([7, 1], {}), ([1, 7], {}), ([1, 7], {"every": 2, "set_to_zero": False})],
 )
-@pytest.mark.parametrize("mode", [paddle.jit.fuse, "one recording", "op by op"])
-def test_a_bad_label_stops_training_where_eager_code_would(monkeypatch, labels, options, mode):
+@pytest.mark.parametrize("mode", [paddle.jit.fuse, paddle._core.deferred.recorder.deferring])
+def test_a_bad_label_stops_training_where_eager_code_would(labels, options, mode):
     expected = train_through(labels, contextlib.nullcontext, **options)
-    if mode == "op by op":
-        monkeypatch.setattr(choice, "executable", lambda *_: None)
-    mode = mode if callable(mode) else paddle._core.deferred.recorder.deferring
     chex.assert_trees_all_close(train_through(labels, mode, **options), expected, atol=1e-5)
 
 
 def test_writes_stand_up_to_the_failed_op_and_no_further():
+    look_up(0)  # At new shapes it would run, and fail, at once.
     x, other, later = paddle.zeros([2]), paddle.zeros([1]), []
     first, alias = x[:1], other.data
     with pytest.raises(ValueError, match="7"), paddle.jit.fuse():
@@ -85,6 +84,7 @@ def test_writes_stand_up_to_the_failed_op_and_no_further():
 
 
 def test_a_failure_that_another_thread_meets_is_raised_in_ours():
+    look_up(0), paddle.ones([1]) * 2
     with concurrent.futures.ThreadPoolExecutor(1) as pool, paddle.jit.fuse():
         good = paddle.ones([1]) * 2
         look_up(7)

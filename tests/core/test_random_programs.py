@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import paddle_jax as paddle
+from paddle_jax._core.backends.tiers import compiling
 
 SHAPE, LEAVES = (2, 3), 2
 SIZE = 6
@@ -107,13 +108,18 @@ def grow(seed):
 
 
 @pytest.mark.parametrize(
-    ("mode", "seeds"), [(contextlib.nullcontext, range(100)), (paddle.jit.fuse, range(100, 105))]
+    ("mode", "when", "seeds"),
+    [
+        (contextlib.nullcontext, "auto", range(100)),
+        (paddle.jit.fuse, "auto", range(100)),
+        (paddle.jit.fuse, "always", range(100, 105)),
+    ],
 )
-def test_programs_agree_with_the_model(mode, seeds):
+def test_programs_agree_with_the_model(mode, when, seeds):
     for seed in seeds:
         lines, models, gradients = grow(seed)
         source, tensors = "\n".join(lines), {}
-        with mode():
+        with compiling(when), mode():
             exec(source, {"paddle": paddle, "F": paddle.nn.functional}, tensors)
         for name, model in models.items():
             np.testing.assert_allclose(tensors[name], model.value, err_msg=f"{name} of\n{source}")

@@ -129,6 +129,7 @@ def collectives():
 
 
 def two_ranks():
+    from paddle_jax._core.backends.tiers import compiling
     from paddle_jax._core.deferred import choice
 
     dist.init_parallel_env()
@@ -139,7 +140,10 @@ def two_ranks():
 
     expected, model = alone(), network()
     assert_same(train(paddle.DataParallel(model), optimizer_of(model), half), expected)
-    last_step = [op.name for op in next(reversed(choice._known)).ops]
+    with compiling("always"):
+        model = network()
+        assert_same(train(paddle.DataParallel(model), optimizer_of(model), half), expected)
+    last_step = [op.name for op in next(reversed(choice._compiled)).ops]
     assert {"linear", "all_reduce", "update_parameters"} <= set(last_step)
 
     model = network(nn.SyncBatchNorm)

@@ -135,6 +135,7 @@ def test_recurrent_layers(real_paddle, kind, lengths):
     chex.assert_trees_all_close(*found, atol=1e-4)
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_later_compiled_steps_compile_nothing_while_the_rate_changes():
     eager, compiled = (
         Run(

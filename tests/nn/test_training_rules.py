@@ -355,6 +355,7 @@ def test_sparse_gradient_in_a_compiled_step(alike, code):
     alike(lambda paddle: sparse_run(paddle, code, "unused", paddle.jit.to_static))
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_sparse_table_can_be_copied_and_new_shapes_of_ids_do_not_compile_its_update():
     table = paddle_jax.nn.Embedding(4, 2, sparse=True)
     table(paddle_jax.to_tensor([0])).sum().backward()

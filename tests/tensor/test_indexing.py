@@ -56,6 +56,7 @@ def test_a_write_through_any_basic_view_matches_numpy(index):
     np.testing.assert_array_equal(x.numpy(), expected)
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_moving_indices_compile_nothing():
     x = paddle.to_tensor(floats(8, 2))
     x[1], x[1:3]

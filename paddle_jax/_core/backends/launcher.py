@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import functools
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 import jax
@@ -15,7 +14,7 @@ from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator
-from .tiers import Heat, charge_for_dispatch, estimated_loss, setting
+from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, setting
 
 SHAPES_PER_OP = 1024
 Key = tuple[Any, ...]
@@ -32,25 +31,31 @@ class Launchable(Protocol):
     @property
     def compile_seconds(self) -> float: ...
 
+    @property
+    def in_parts(self) -> bool: ...
+
     def trace(self, *values: Any) -> Any: ...
 
     def on_host(self, *values: Any) -> Any: ...
 
     def in_numpy(self, specs: tuple[Any, ...]) -> Callable[[Sequence[Any]], Any] | None: ...
 
-    def ran_in_numpy(self, specs: tuple[Any, ...], result: Any) -> float: ...
+    def learn(self, specs: tuple[Any, ...], result: Any) -> Any: ...
+
+    def loss_in_numpy(self, specs: tuple[Any, ...], outputs: Any) -> float: ...
 
 
 class _Case(Heat):
     """One op at one set of shapes and dtypes."""
 
-    __slots__ = ("form", "form_loss", "interpreted", "specs")
+    __slots__ = ("form", "interpreted", "loss", "specs")
 
     def __init__(self, op: Launchable, key: Key) -> None:
-        super().__init__(op.compile_seconds)
+        super().__init__(op.compile_seconds + COMPILE_SECONDS_PER_OPERAND * len(key))
         self.specs = tuple([each and Spec(*each) for each in key])
         self.form: Any = op.in_numpy(self.specs)
-        self.form_loss: float | None = None
+        self.loss: float | None = None
+        """What a call of the form loses; known after the first."""
         self.interpreted: Any = None
         """The evaluator, its outputs' structure and its loss; False if only XLA can run it."""
 
@@ -62,7 +67,7 @@ class Launcher:
         self.op = op
         self._cases: dict[Key, _Case] = {}
         traits = op.traits
-        self._in_parts = traits.in_numpy is not None and traits.in_numpy.in_parts
+        self._in_parts = op.in_parts
         self._is_tiered = traits.across is None and not traits.xla_only
         self._is_tiered &= not traits.host or traits.differentiable
 
@@ -114,19 +119,19 @@ class Launcher:
         return self._interpreted(case, values) if result is None else result
 
     def _in_numpy(self, case: _Case, values: Sequence[Any]) -> Any:
-        try:
-            if self._in_parts:
-                with case.in_parts():
-                    result = case.form(values)
-            else:
+        if self._in_parts:
+            with case.in_parts():
                 result = case.form(values)
+            self.op.learn(case.specs, result)
+            return result
+        try:
+            result = case.form(values)
         except _DECLINING:  # The kernel words the error.
             return None
         if result is not None:
-            if case.form_loss is None:
-                case.form_loss = self.op.ran_in_numpy(case.specs, result)
-            if not self._in_parts:
-                case.charge(case.form_loss)
+            if case.loss is None:
+                case.loss = self.op.loss_in_numpy(case.specs, self.op.learn(case.specs, result))
+            case.charge(case.loss)
         return result
 
     def _interpreted(self, case: _Case, values: Sequence[Any]) -> Any:
@@ -146,7 +151,7 @@ class Launcher:
         return evaluate is not None and (evaluate, traced.out_tree, estimated_loss(*evaluate.work))
 
 
-def key_below_xla(values: Sequence[Any]) -> Key | None:
+def key_below_xla(values: Iterable[Any]) -> Key | None:
     """None if these operands must go to XLA: by the setting, their device, or a trace."""
     if setting.compile == "always" or not current.is_host:
         return None
@@ -161,7 +166,3 @@ def key_below_xla(values: Sequence[Any]) -> Key | None:
         else:
             return None
     return tuple(key)
-
-
-def elements_of(specs: Sequence[Spec | None]) -> int:
-    return sum(math.prod(spec.shape) for spec in specs if spec is not None)

@@ -9,7 +9,8 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 COMPILE_VARIABLE = "PADDLE_JAX_COMPILE"
 CHOICES = ("auto", "always", "never")
@@ -19,8 +20,11 @@ SECONDS_PER_ELEMENT = 0.25e-9
 SECONDS_PER_MULTIPLICATION = 0.01e-9
 COMPILE_SECONDS = 0.1
 """What compiling a simple op on its own takes."""
+SHARE_WHEN_TOGETHER = 0.12
+"""Among other ops it takes this share of that."""
+COMPILE_SECONDS_PER_OPERAND = 0.002
 LEAST_CALLS = 8
-"""The estimates are rough, so even the largest work must come this often."""
+"""The estimates are rough, so work must come this often, or lose this many times its price."""
 
 
 class _Setting:
@@ -51,6 +55,12 @@ def estimated_loss(elements: float, multiplications: float = 0, calls: float = 1
     )
 
 
+def price_together(ops: Iterable[Any], operands: int) -> float:
+    """About how long XLA takes to compile these ops as one. They have so many operands in all."""
+    shares = SHARE_WHEN_TOGETHER * sum(op.compile_seconds for op in ops)
+    return COMPILE_SECONDS + shares + COMPILE_SECONDS_PER_OPERAND * operands
+
+
 class Heat:
     """What one op, recording or graph has lost below XLA, at one set of shapes."""
 
@@ -60,7 +70,9 @@ class Heat:
         self.price, self.lost, self.calls = price, 0.0, 0
 
     def is_hot(self) -> bool:
-        return self.lost >= self.price and self.calls >= LEAST_CALLS and setting.compile == "auto"
+        if self.lost < self.price or setting.compile != "auto":
+            return False
+        return self.calls >= LEAST_CALLS or self.lost >= LEAST_CALLS * self.price
 
     def charge(self, loss: float) -> None:
         """Count a call. A part of something that repeats counts only for that whole: compiling the
@@ -90,6 +102,13 @@ class _Running(threading.local):
 
 
 _running = _Running()
+
+
+def later_parts() -> Callable[[], contextlib.AbstractContextManager[None]]:
+    """For the backward pass of the whole that is running: its ops count as these do."""
+    heat = Heat(0)
+    heat.calls = _running.whole.calls if _running.whole else 0
+    return heat.in_parts
 
 
 def charge_for_dispatch() -> None:

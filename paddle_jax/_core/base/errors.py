@@ -23,12 +23,12 @@ Site = tuple[str, int]
 def _category(name: str, kind: type[Exception]) -> ErrorFactory:
     def make(message: str) -> Exception:
         label = f"{name}Error:" if flag("FLAGS_call_stack_level") == 2 else f"({name})"
-        return _own(kind(f"{label} {message}"))
+        return own(kind(f"{label} {message}"))
 
     return make
 
 
-def _own(error: Exception) -> Exception:
+def own(error: Exception) -> Exception:
     vars(error)["_from_paddle_jax"] = True
     return error
 
@@ -50,7 +50,7 @@ unimplemented = _category("Unimplemented", NotImplementedError)
 def require(condition: object, message: str, error: ErrorFactory = invalid_argument) -> None:
     """Raise unless `condition` holds. `error` is a category above, or an exception class."""
     if not condition:
-        raise _own(error(message))
+        raise own(error(message))
 
 
 def unsupported(what: str, reason: str = "it needs Paddle's C++ runtime") -> Exception:

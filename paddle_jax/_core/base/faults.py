@@ -16,7 +16,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .errors import ErrorFactory, Site, invalid_argument, quoted
+from .errors import ErrorFactory, Site, invalid_argument, is_own, own, quoted
 
 
 class Report(NamedTuple):
@@ -31,7 +31,9 @@ class Report(NamedTuple):
 
     def raised(self, line: Site | None = None) -> Exception:
         line = self.line or line
-        return self.error(f"{self.message}\n{_origin(line)}" if line else self.message)
+        error = own(self.error(self.message))
+        point_at(line, error)
+        return error
 
 
 def _origin(line: Site) -> str:
@@ -99,6 +101,16 @@ def collect_faults() -> Iterator[Faults]:
         _collecting.faults = before
 
 
+def point_at(line: Site | None, error: Exception) -> None:
+    """Tell in an error which line made the op of a graph that raised it. The innermost counts."""
+    if line and "_line" not in vars(error):
+        vars(error)["_line"] = line
+        if is_own(error):
+            error.args = (f"{error.args[0]}\n{_origin(line)}",)
+        else:
+            error.add_note(_origin(line))
+
+
 @contextlib.contextmanager
 def locating(scope: str, line: Site | None = None, step: int = 0) -> Iterator[None]:
     """Around one op of a graph or a recording: tell where it is from, in HLO and in its errors."""
@@ -108,8 +120,7 @@ def locating(scope: str, line: Site | None = None, step: int = 0) -> Iterator[No
         with jax.named_scope(scope) if scope else contextlib.nullcontext():
             yield
     except Exception as error:
-        if line and vars(error).setdefault("_line", line) is line:  # The innermost op's counts.
-            error.add_note(_origin(line))
+        point_at(line, error)
         raise
     reports[start:] = [each._replace(line=each.line or line, step=step) for each in reports[start:]]
 

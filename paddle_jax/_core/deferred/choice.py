@@ -5,43 +5,82 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from ..backends.launcher import key_below_xla
+from ..backends.tiers import Heat, setting
 from ..base.compilations import WARN_AFTER, running_line, tallies, warn_once
-from ..engine.op import Op
-from .executable import Structure, executable
+from ..engine.pullback import Closure
+from .executable import Executable, InPieces, Whole
+from .pieces import pieces_of
+from .structure import Structure
 
 EXECUTABLES = 256
+MOST_COLD_OPS = 500_000
 SIGHTINGS_TO_COMPILE = 3
+"""Where single ops are compiled too, on a line that keeps making new recordings."""
 
 
 @dataclass
-class _Entry:
-    sightings: int = 0
-    last_seen: int = 0
-    executable: Op | None = None
+class _Compiled:
+    executable: Executable
+    last_seen: int
 
 
-_known: dict[Structure, _Entry] = {}
+class _Cold:
+    """The recordings that run op by op. The oldest are forgotten."""
+
+    def __init__(self) -> None:
+        self.heats: dict[Structure, Heat] = {}
+        self.ops = 0
+
+    def heat_of(self, structure: Structure, ends: Sequence[int]) -> Heat:
+        heat = self.heats.get(structure)
+        if heat is None:
+            if self.ops > MOST_COLD_OPS:
+                self.heats = dict(list(self.heats.items())[len(self.heats) // 2 :])
+                self.ops = sum(len(each.ops) for each in list(self.heats))
+            heat = self.heats[structure] = Heat(float("inf"))
+            self.ops += len(structure.ops)
+        elif heat.price == float("inf"):  # Many never come a second time.
+            pieces = pieces_of(structure, ends)
+            distinct = dict.fromkeys(each.structure for each in pieces) if pieces else [structure]
+            heat.price = sum(each.price() for each in distinct)
+        return heat
+
+
+_compiled: dict[Structure, _Compiled] = {}
+_cold = _Cold()
 _clock = itertools.count()
 
 
-def chosen(structure: Structure, scopes: Sequence[object], inputs: Sequence[object]) -> Op | None:
-    """The recording's executable; None if it should run op by op, as it may never come again."""
-    where = running_line()
-    tally = tallies[where]
-    entry = _known.setdefault(structure, _Entry())
-    entry.sightings, entry.last_seen = entry.sightings + 1, next(_clock)
-    if len(_known) > EXECUTABLES:
-        _known.pop(min(list(_known.items()), key=lambda each: each[1].last_seen)[0], None)
-    if entry.executable is not None:
-        tally.misses = max(tally.misses - 0.25, 0)
-    elif tally.misses < WARN_AFTER or entry.sightings >= SIGHTINGS_TO_COMPILE:
-        entry.executable = executable(structure, [str(each or "") for each in scopes], inputs)
-        tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, structure
-    else:
+def chosen(
+    structure: Structure, inputs: Sequence[Any], ends: Sequence[int], scopes: Sequence[object]
+) -> Executable | Heat:
+    """The recording's executable; or, while it should run op by op, what counts those runs."""
+    tally = tallies[where := running_line()]
+    known = _compiled.get(structure)
+    if known is not None and setting.compile != "never":
+        known.last_seen, tally.misses = next(_clock), max(tally.misses - 0.25, 0)
+        return known.executable
+    heat = _cold.heat_of(structure, ends)
+    if key_below_xla(inputs) is not None:
+        # A Closure means that the forward pass is still in NumPy. XLA would have to repeat it.
+        if not heat.is_hot() or any(type(each) is Closure for each in inputs):
+            return heat
+    elif tally.misses >= WARN_AFTER and heat.calls + 1 < SIGHTINGS_TO_COMPILE:
         reason = _what_changed(tally.last, structure)
         warn_once(where, reason, "It now runs op by op until a graph repeats.")
-    return entry.executable
+        return heat
+    tally.graphs, tally.misses, tally.last = tally.graphs + 1, tally.misses + 1, structure
+    if len(_compiled) >= EXECUTABLES:
+        _compiled.pop(min(list(_compiled.items()), key=lambda each: each[1].last_seen)[0], None)
+    names, pieces = [str(each or "") for each in scopes], pieces_of(structure, ends)
+    wanted = set(structure.wanted)
+    executable = InPieces(pieces, names, wanted) if pieces else Whole(structure, names, inputs)
+    _compiled[structure] = _Compiled(executable, next(_clock))
+    _cold.heats.pop(structure, None)
+    return executable
 
 
 def _what_changed(before: Structure, now: Structure) -> str:

@@ -1,49 +1,90 @@
-"""A recording of deferred mode as one op. If it faults, the inputs that it was given survive."""
+"""A recording of deferred mode, compiled. If it faults, the inputs that it was given survive."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import weakref
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 
 from ..backends.xla_options import tuned_options
-from ..base.faults import collect_faults, forward_faults, locating
+from ..base.faults import Checked, Report, collect_faults, forward_faults, locating, outputs_of
 from ..base.place import is_only_for_cpu
-from ..base.spec import Spec
-from ..engine.op import Op, as_tuple
+from ..engine.op import Op
+from .pieces import Piece
+from .structure import Structure
 
 
-class Structure(NamedTuple):
-    """A recording without its data. Slot `~i` is input i, and outputs are numbered as they come."""
-
-    ops: tuple[Op, ...]
-    operands: tuple[tuple[int, ...], ...]
-    """The slots that each op reads."""
-    specs: tuple[Spec | None, ...]
-    wanted: tuple[int, ...]
-    donations: tuple[tuple[int, int], ...]
-    """Inputs' positions, each with the slot that takes its memory, and its value on a fault."""
-
-    def replay(self, inputs: Sequence[Any], run: Callable[[int, Op, list[Any]], Any]) -> list[Any]:
-        """The value of every output slot. `run` takes a step's number, op and operands."""
-        values: list[Any] = []
-        for step, (op, slots) in enumerate(zip(self.ops, self.operands, strict=True)):
-            operands = [inputs[~slot] if slot < 0 else values[slot] for slot in slots]
-            values += as_tuple(run(step, op, operands))
-        return values
+class Outcome(NamedTuple):
+    arrays: dict[int, Any]
+    """By slot. After a fault, only those that took an input's memory count: they have its value."""
+    fired: Report | None
+    donated: Sequence[tuple[int, int]]
 
 
-def executable(structure: Structure, scopes: Sequence[str], examples: Sequence[Any]) -> Op:
+class Whole:
+    def __init__(self, structure: Structure, scopes: Sequence[str], inputs: Sequence[Any]) -> None:
+        self._structure, self._op = structure, _as_op(structure, scopes, inputs)
+
+    def run(self, inputs: Sequence[Any]) -> Outcome:
+        outputs, fired = _launched(self._op, inputs)
+        arrays = dict(zip(self._structure.wanted, outputs, strict=True))
+        return Outcome(arrays, fired, self._structure.donations)
+
+
+_shared: weakref.WeakValueDictionary[Structure, Op] = weakref.WeakValueDictionary()
+
+
+class InPieces:
+    """Equal pieces share their compiled code, which has the layer names of the first."""
+
+    def __init__(self, pieces: Sequence[Piece], scopes: Sequence[str], wanted: set[int]) -> None:
+        self._pieces = pieces
+        self._ops = [
+            _shared.get(each.structure)
+            or _shared.setdefault(each.structure, _as_op(each.structure, scopes[each.start :]))
+            for each in pieces
+        ]
+        last_readers = {slot: each for each in pieces for slot in each.reads}
+        self._last_reads = [
+            [slot for slot in each.reads if last_readers[slot] is each and slot not in wanted]
+            for each in pieces
+        ]
+
+    def run(self, inputs: Sequence[Any]) -> Outcome:
+        values = {~position: value for position, value in enumerate(inputs)}
+        for piece, op, done in zip(self._pieces, self._ops, self._last_reads, strict=True):
+            outputs, fired = _launched(op, [values[slot] for slot in piece.reads])
+            values.update(zip(piece.makes, outputs, strict=True))
+            if fired is not None:
+                pairs = zip(piece.structure.donations, piece.makes, strict=False)
+                donated = [(~piece.reads[position], slot) for (position, _), slot in pairs]
+                return Outcome(values, fired._replace(step=piece.start + fired.step), donated)
+            for slot in done:
+                del values[slot]
+        return Outcome(values, None, ())
+
+
+Executable = Whole | InPieces
+
+
+def _launched(op: Op, inputs: Sequence[Any]) -> tuple[Sequence[Any], Report | None]:
+    result = op.launch([*inputs, False])
+    return outputs_of(result), result.fired() if type(result) is Checked else None
+
+
+def _as_op(structure: Structure, scopes: Sequence[str], examples: Sequence[Any] = ()) -> Op:
     """The op from the recording's inputs, and then False, to the wanted slots."""
     across = next((op.traits.across for op in structure.ops if op.traits.across), None)
     # On an accelerator a loop waits for the host, and flat arrays would lose their sharding.
     on_one_cpu = is_only_for_cpu() and jax.device_count() == 1 and across is None
 
     def run(*inputs: Any) -> list[Any]:
-        kept: dict[int, tuple[Any, int]] = {}
-        """For outputs of skippable ops: the old value, and how many faults the op knew of."""
+        kept: dict[int, tuple[Any, int, Any]] = {}
+        """By the id of a skippable op's output: the old value, how many faults the op knew of,
+        and the output, so that its id stays taken."""
 
         def inline(step: int, op: Op, operands: Sequence[Any]) -> Any:
             if op.traits.skippable is None or not on_one_cpu:
@@ -53,7 +94,7 @@ def executable(structure: Structure, scopes: Sequence[str], examples: Sequence[A
             skip = inputs[-1] | faults.fired()
             outputs = op.traits.skippable.bind(op.attrs).inline([skip, *operands])
             for new, old in zip(outputs, operands[-len(outputs) :], strict=True):
-                kept[id(new)] = old, len(faults.reports)
+                kept[id(new)] = old, len(faults.reports), new
             return outputs
 
         with collect_faults() as faults:
@@ -62,7 +103,7 @@ def executable(structure: Structure, scopes: Sequence[str], examples: Sequence[A
             forward_faults(faults.attach(None))
             failed = faults.fired()
             for position, slot in structure.donations:
-                old, known = kept.get(id(values[slot]), (None, 0))
+                old, known, _ = kept.get(id(values[slot]), (None, 0, None))
                 if old is not inputs[position] or known < len(faults.reports):
                     values[slot] = jnp.where(failed, inputs[position], values[slot])
         return [values[slot] for slot in structure.wanted]
@@ -74,5 +115,5 @@ def executable(structure: Structure, scopes: Sequence[str], examples: Sequence[A
         across=across,
         xla_only=True,
         donated=tuple(position for position, _ in structure.donations),
-        options=tuned_options(run, [*examples, False]) if on_one_cpu else None,
+        options=tuned_options(run, [*examples, False]) if on_one_cpu and examples else None,
     )

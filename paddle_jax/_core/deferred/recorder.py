@@ -38,7 +38,7 @@ class Deferred(Mode):
     def run(self, op: Op, values: list[Any]) -> Any:
         traits = op.traits
         if traits.host:
-            return op.run([each.force() if isinstance(each, Symbol) else each for each in values])
+            return op.run(_forced(values))
         recording = self._recording
         if (
             recording.closed
@@ -62,7 +62,10 @@ class Deferred(Mode):
                     slot, spec = recording.operand(value)
                     slots.append(slot)
                     specs.append(spec)
-            found = recorded.output_specs(tuple(specs))
+            found = recorded.known_specs(key := tuple(specs))
+            if found is None and recorded.is_quicker_than_a_trace and recording.may_run_below_xla():
+                return self._run_now(recorded, values, key)
+            found = recorded.output_specs(key) if found is None else found
             if traits.across:
                 recording.collective = len(recording.steps)
             result: Any
@@ -75,6 +78,14 @@ class Deferred(Mode):
             if not recording.closed:
                 return result
         return self.run(op, values)
+
+    def _run_now(self, op: Op, values: list[Any], specs: tuple[Spec | None, ...]) -> Any:
+        """A recording with an op at new shapes would run op by op anyway, and the op's result
+        tells its Specs sooner than a trace would."""
+        self.flush()
+        result = op.run(_forced(values))
+        op.learn(specs, result)
+        return result
 
     def remember(self, holder: Any, *fields: str) -> None:
         with self._recording.lock:
@@ -99,6 +110,10 @@ class Deferred(Mode):
         with recording.lock, uninterrupted():  # Its slots are lost if the recording runs meanwhile.
             if not recording.closed:
                 record_pullbacks(recording, walk)
+
+
+def _forced(values: Sequence[Any]) -> list[Any]:
+    return [each.force() if isinstance(each, Symbol) else each for each in values]
 
 
 @contextlib.contextmanager

@@ -12,6 +12,8 @@ import weakref
 from collections.abc import Sequence
 from typing import Any
 
+from ..backends.launcher import key_below_xla
+from ..backends.tiers import Heat
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
 from ..base.faults import Checked, outputs_of
@@ -21,7 +23,7 @@ from ..engine.op import Op
 from ..engine.state import running
 from .choice import chosen
 from .donation import donations
-from .executable import Structure
+from .structure import Structure
 
 _UNSHARED = {type(None), bool, int, float, complex}
 """Equal operands of these types may be one object by chance."""
@@ -108,6 +110,9 @@ class Recording:
             if type(value) not in _UNSHARED:
                 self._by_identity[id(value)] = found
         return found
+
+    def may_run_below_xla(self) -> bool:
+        return key_below_xla(value for value, _ in self._inputs.values()) is not None
 
     def remember(self, holders: Sequence[Any], fields: Sequence[str] = ()) -> None:
         """Note the holders' values, without keeping alive those that can be computed again."""
@@ -205,29 +210,31 @@ class Recording:
         self, stop: int, wanted: list[int], donated: tuple[tuple[int, int], ...]
     ) -> dict[int, Any]:
         """The wanted slots of the steps before `stop`."""
-        ops, operands, _, scopes = zip(*self.steps[:stop], strict=True)
+        ops, operands, ends, scopes = zip(*self.steps[:stop], strict=True)
         inputs = self._arrays
         structure = Structure(ops, operands, self._specs, tuple(wanted), donated)
         try:
-            compiled = chosen(structure, scopes, inputs)
-            if compiled is None:
-                values = structure.replay(inputs, self._run_step)
+            way = chosen(structure, inputs, ends, scopes)
+            if isinstance(way, Heat):
+                with way.in_parts():
+                    values = structure.replay(inputs, self._run_step)
                 return {slot: values[slot] for slot in wanted}
-            result = compiled.launch([*inputs, False])
-            fired = result.fired() if type(result) is Checked else None
+            arrays, fired, overwritten = way.run(inputs)
         except _Failure:
             raise
         except BaseException as error:
             raise _Failure(0, error) from None
-        arrays = dict(zip(wanted, outputs_of(result), strict=True))
         if fired is None:
             return arrays
-        for position, slot in donated:  # On a fault, these outputs are the old values.
+        for position, slot in overwritten:  # On a fault, these outputs are the old values.
             inputs[position] = arrays[slot]
         raise _Failure(fired.step, fired.raised(self._lines.get(fired.step)))
 
     def _run_step(self, step: int, op: Op, operands: list[Any]) -> Any:
-        result = op.launch(operands)
+        try:
+            result = op.launch(operands)
+        except Exception as error:
+            raise _Failure(step, error) from None
         if type(result) is Checked and (fired := result.fired()):
             raise _Failure(step, fired.raised(self._lines.get(step)))
         return outputs_of(result)

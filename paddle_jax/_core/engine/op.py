@@ -12,7 +12,7 @@ import numpy as np
 
 from ..backends.forms import as_outputs, on_host
 from ..backends.interpreter.elementwise import for_any_shape
-from ..backends.launcher import Launcher, elements_of
+from ..backends.launcher import Launcher
 from ..backends.tiers import COMPILE_SECONDS, estimated_loss
 from ..base import nan_check
 from ..base.errors import explained, spare_own_type_errors
@@ -103,6 +103,16 @@ class Op:
         form = self.traits.in_numpy
         return COMPILE_SECONDS if form is None else form.compile_seconds
 
+    @property
+    def in_parts(self) -> bool:
+        return self.traits.in_numpy is not None and self.traits.in_numpy.in_parts
+
+    @property
+    def is_quicker_than_a_trace(self) -> bool:
+        """Whether running it in NumPy is the quickest way to its `output_specs`."""
+        traits = self.traits
+        return traits.like is None and (traits.in_numpy is not None or traits.elementwise)
+
     def multiplications(self, specs: tuple[Any, ...], output: Spec) -> float:
         form = self.traits.in_numpy
         return form.multiplications(output, *specs) if form and form.multiplications else 0
@@ -127,16 +137,11 @@ class Op:
         kinds = tuple([spec and spec._replace(shape=()) for spec in specs])
         return self.derived(_at_any_shape, kinds)[0]
 
-    def ran_in_numpy(self, specs: tuple[Any, ...], result: Any) -> float:
-        """Learn the outputs' Specs from a first result, and estimate what such a call loses."""
-        found = _specs_of(result)
-        if not self.traits.host:
-            self._remember(specs, found)
-        outputs = as_tuple(found)
-        multiplications = self.multiplications(specs, outputs[0]) if outputs else 0
-        return estimated_loss(
-            elements_of((*specs, *outputs)), multiplications, calls=1 + len(specs) // 4
-        )
+    def loss_in_numpy(self, specs: tuple[Any, ...], outputs: Specs) -> float:
+        results = as_tuple(outputs)
+        elements = sum(spec.size for spec in (*specs, *results) if spec is not None)
+        multiplications = self.multiplications(specs, results[0]) if results else 0
+        return estimated_loss(elements, multiplications, calls=1 + len(specs) // 4)
 
     def inline(self, values: Sequence[Any]) -> Any:
         """Apply the op inside another trace, which takes over its faults."""
@@ -164,6 +169,11 @@ class Op:
         """The outputs' shapes and dtypes. Only a host op may leave a size at -1."""
         found = self._specs.get(specs)
         return self._remember(specs, self._find_specs(specs)) if found is None else found
+
+    def learn(self, specs: tuple[Spec | None, ...], result: Any) -> Specs:
+        """Take the `output_specs` for these operands from a result."""
+        found = _specs_of(result)
+        return found if self.traits.host else self._remember(specs, found)
 
     def _remember(self, specs: tuple[Spec | None, ...], found: Specs) -> Specs:
         if len(self._specs) >= CACHE_SIZE:

@@ -33,7 +33,6 @@ class Pullback(Op):
             like=_positions(wanted),
             host=traits.host,
             elementwise=traits.elementwise,
-            xla_only=traits.xla_only,
         )
         self.forward, self.wanted, self.seeded, self.late = forward, wanted, seeded, forward.late
 
@@ -50,6 +49,10 @@ class Pullback(Op):
     def compile_seconds(self) -> float:
         return 2 * self.forward.compile_seconds
 
+    @property
+    def in_parts(self) -> bool:
+        return self.forward.in_parts
+
     def multiplications(self, specs: tuple[Any, ...], output: Hint[Spec]) -> float:
         return 2 * self.forward.multiplications(specs[: len(self.wanted)], specs[-1])
 
@@ -58,7 +61,7 @@ class Pullback(Op):
         has_form = form is not None and (form.gradient or form.taped) and form.takes(specs)
         if not (has_form or self.traits.elementwise):
             return None
-        outputs: Any = specs[count] if self.traits.host else forward.output_specs(specs[:count])
+        outputs = self._forward_outputs(specs)
         if _chosen(as_tuple(outputs), self.seeded) != specs[count:]:
             return None  # A hook or the user has given a seed another shape or dtype.
         likes = _chosen(specs, self.wanted)
@@ -79,6 +82,15 @@ class Pullback(Op):
 
         return run
 
+    def _forward_outputs(self, specs: tuple[Any, ...]) -> Any:
+        count, results = len(self.wanted), self.forward.traits.results
+        if not self.traits.host:
+            return self.forward.output_specs(specs[:count])
+        # A host op's outputs depend on its data, so the seeds stand for them.
+        if results is None:
+            return specs[count]
+        return _as_seed(tuple(results), self.seeded, specs[count:])
+
 
 @jax.tree_util.register_pytree_node_class
 class Closure(Bundle):
@@ -96,14 +108,7 @@ class SplitOp(Op):
     """An op that returns its residuals too, as one last output, for its `backward` half."""
 
     def __init__(self, whole: Op, wanted: Mask, specs: tuple[Spec | None, ...]) -> None:
-        traits = whole.traits
-        super().__init__(
-            whole.name,
-            self._forward,
-            composite=True,
-            in_numpy=traits.in_numpy,
-            xla_only=traits.xla_only,
-        )
+        super().__init__(whole.name, self._forward, composite=True, in_numpy=whole.traits.in_numpy)
         self.whole, self.wanted, self.likes = whole, wanted, _chosen(specs, wanted)
         self.outputs: Specs = ()
         """The whole op's. Like the next two, it is known once this op has been traced or run."""
@@ -141,7 +146,7 @@ class SplitOp(Op):
             found = taped(self.wanted, *operands, **self.whole.attrs)
             if found is None:
                 return None
-            self._note_outputs(result := as_outputs(found[0]))
+            self._note_outputs(result := found[0] if form.in_parts else as_outputs(found[0]))
             return (*as_tuple(result), Closure(found[1]))
 
         return run
@@ -166,7 +171,6 @@ class SplitPullback(Op):
             f"{split.name}_grad",
             lambda *values: split.pull(seeded, *values),
             like=_positions(split.wanted),
-            xla_only=split.traits.xla_only,
         )
         self._split, self._seeded = split, seeded
 

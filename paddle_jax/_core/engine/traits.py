@@ -50,7 +50,7 @@ class Traits:
     """Its operands broadcast, and it treats each element alike whatever the shapes. So one trace
     serves all shapes below XLA, and its gradients too."""
     xla_only: bool = False
-    """It is compiled at once: it is the user's JAX code, or has been found hot already."""
+    """It is compiled at once: it has been found hot already."""
 
     for_test: Any = None
     """The Kernel that takes its place in a Program cloned for testing."""

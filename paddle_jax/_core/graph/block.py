@@ -118,6 +118,10 @@ class Routine:
         """Run on JAX arrays or tracers. Faults go to the trace around the call."""
         return self.plan.run([values[position] for position in self._positions], _run_stage)
 
+    def apply(self, *tensors: Any) -> list[Tensor]:
+        """Run on Tensors, through the dispatcher."""
+        return self.plan.apply([tensors[position] for position in self._positions])
+
 
 def _run_stage(op: Op, values: list[Any]) -> Any:
     if not op.traits.host:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -11,9 +11,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
+from ..backends.forms import Form
 from ..base.faults import Checked, Report, collect_faults, forward_faults, raise_faults
-from ..engine.op import Mask, Op
+from ..base.spec import Spec, spec_of
+from ..engine.op import Mask, Op, as_tuple
+from ..engine.tensor import Tensor
 from .block import Routine, fold_key, has_effects
+from .parts import form_in_parts, value_of
+from .plan import price_of
 from .variable import Variable
 
 
@@ -33,15 +38,31 @@ def _raise_later(status: Any, reports: tuple[Report, ...]) -> None:
         forward_faults(Checked(None, status, reports))
 
 
+def _holds(predicate: Any) -> bool:
+    return bool(np.asarray(value_of(predicate)).item())
+
+
+def _traced_outputs(op: Op, operands: Sequence[Any]) -> Sequence[Spec]:
+    """For an op that XLA may run later: what it will give. This also raises what XLA would, such
+    as for branches whose shapes differ."""
+    values = [each._value if isinstance(each, Tensor) else each for each in operands]
+    return as_tuple(op.output_specs(tuple([None if e is None else spec_of(e) for e in values])))
+
+
 def _spread(values: Sequence[Any], present: Mask, likes: Sequence[Any]) -> list[Any]:
     """Zeros stand for what only the other branch computes."""
     found = iter(values)
     return [
         next(found)
         if has
-        else jnp.zeros(tuple(0 if size == -1 else size for size in like.shape), like.dtype)
+        else np.zeros(tuple(0 if size == -1 else size for size in like.shape), like.dtype)
         for has, like in zip(present, likes, strict=True)
     ]
+
+
+def _form(on_tensors: Callable[..., Sequence[Any]], *routines: Routine) -> Form:
+    nodes = [node for routine in routines for node in routine.plan.nodes]
+    return form_in_parts(on_tensors, price_of(nodes))
 
 
 def branch_op(
@@ -52,6 +73,11 @@ def branch_op(
     def on_host(predicate: Any, *values: Any) -> list[Any]:
         side = 0 if _truth(predicate) else 1
         return _spread(routines[side](*values), present[side], results)
+
+    def on_tensors(predicate: Any, *tensors: Any) -> list[Any]:
+        likes = results if host else _traced_outputs(op, (predicate, *tensors))
+        side = 0 if _holds(predicate) else 1
+        return _spread(routines[side].apply(*tensors), present[side], likes)
 
     def traced(predicate: Any, *values: Any) -> list[Any]:
         shapes = [jax.eval_shape(each.op.launcher.compiled, *values) for each in routines]
@@ -76,7 +102,7 @@ def branch_op(
         _raise_later(status, reports[0] + reports[1])
         return found
 
-    return Op(
+    op = Op(
         "if",
         on_host if host else traced,
         host=host,
@@ -84,7 +110,9 @@ def branch_op(
         results=results,
         effect=has_effects(*routines),
         attrs={"routines": routines, "present": present},
+        in_numpy=_form(on_tensors, *routines),
     )
+    return op
 
 
 def loop_op(
@@ -99,12 +127,14 @@ def loop_op(
     The body returns the next predicate, then new values for the arguments at `slots`.
     """
 
-    def advance(values: Sequence[Any], carried: Sequence[Any], count: Any) -> list[Any]:
+    def advance(
+        values: Sequence[Any], carried: Sequence[Any], count: Any, fold: Any = fold_key.function
+    ) -> list[Any]:
         current = list(values)
         for slot, value in zip(slots, carried, strict=True):
             current[slot] = value
         if key_slot is not None:
-            current[key_slot] = fold_key.function(current[key_slot], count)
+            current[key_slot] = fold(current[key_slot], count)
         return current
 
     def on_host(predicate: Any, *values: Any) -> list[Any]:
@@ -113,6 +143,14 @@ def loop_op(
             with collect_faults() as faults:
                 predicate, *carried = body(*advance(values, carried, next(count)))
             raise_faults(faults.attach(None))
+        return carried
+
+    def on_tensors(predicate: Any, *tensors: Any) -> list[Any]:
+        if not host:
+            _traced_outputs(op, (predicate, *tensors))
+        carried, count = [tensors[slot] for slot in slots], itertools.count()
+        while _holds(predicate):
+            predicate, *carried = body.apply(*advance(tensors, carried, next(count), fold_key))
         return carried
 
     def traced(predicate: Any, *values: Any) -> list[Any]:
@@ -135,7 +173,7 @@ def loop_op(
         _raise_later(status, reports)
         return carried
 
-    return Op(
+    op = Op(
         "while",
         on_host if host else traced,
         host=host,
@@ -143,4 +181,6 @@ def loop_op(
         results=results,
         effect=has_effects(body),
         attrs={"body": body, "slots": slots},
+        in_numpy=_form(on_tensors, body),
     )
+    return op

@@ -12,12 +12,15 @@ from typing import Any
 import numpy as np
 from jax import lax
 
+from ..backends.tiers import price_together
 from ..base.dtype import INEXACT
-from ..base.faults import locating
+from ..base.faults import locating, point_at
 from ..engine.dispatch import apply
 from ..engine.kernel import OPS_PER_KERNEL
 from ..engine.op import Op, as_tuple
+from ..engine.state import state
 from ..engine.tensor import Tensor, constant
+from .parts import form_in_parts, value_of
 from .variable import GraphNode, Variable, dataless_nodes, host_value
 
 
@@ -38,12 +41,36 @@ class Segment:
         self.op = functools.lru_cache(OPS_PER_KERNEL)(self._op)
 
     def _op(self, settings: tuple[tuple[Any, ...], ...]) -> Op:
-        function = functools.partial(self._trace, settings=settings)
+        def traced(*inputs: Any) -> list[Any]:
+            return self._walk(inputs, settings, self._inline)
+
+        def on_tensors(*inputs: Any) -> list[Any]:
+            return self._walk(inputs, settings, self._apply)
+
         return Op(
-            self.name, function, composite=True, residuals=self.differentiable, autocast="never"
+            self.name,
+            traced,
+            composite=True,
+            residuals=self.differentiable,
+            autocast="never",
+            in_numpy=form_in_parts(on_tensors, price_of(self.nodes)),
         )
 
-    def _trace(self, *inputs: Any, settings: tuple[tuple[Any, ...], ...]) -> list[Any]:
+    @functools.cached_property
+    def _last_reads(self) -> dict[GraphNode, list[Variable]]:
+        """By node, the variables that can be freed after it."""
+        readers = {each: node for node in self.nodes for each in _traced_reads(node)}
+        found: dict[GraphNode, list[Variable]] = {node: [] for node in self.nodes}
+        for variable in readers.keys() - self.outputs:
+            found[readers[variable]].append(variable)
+        return found
+
+    def _walk(
+        self,
+        inputs: Sequence[Any],
+        settings: tuple[tuple[Any, ...], ...],
+        step: Callable[[GraphNode, Op, list[Any]], Any],
+    ) -> list[Any]:
         values: dict[Variable, Any] = dict(zip(self.inputs, inputs, strict=True))
         on_host: dict[Variable, Any] = dict(zip(self.settings, settings, strict=True))
 
@@ -52,19 +79,35 @@ class Segment:
 
         def setting(each: Variable) -> Any:
             if each not in on_host:
-                on_host[each] = host_value(each, operand)
+                on_host[each] = host_value(each, lambda other: value_of(operand(other)))
             return on_host[each]
 
         for node in self.nodes:
-            op = node.op.settle(setting)
-            operands = [operand(each) for each in node.inputs]
-            if self.differentiable:
-                for position in _stopped(node):
-                    operands[position] = lax.stop_gradient(operands[position])
-            with locating(node.scope, node.line):
-                results = as_tuple(op.inline(operands))
-            values.update(zip(node.outputs, results, strict=True))
+            results = step(node, node.op.settle(setting), [operand(each) for each in node.inputs])
+            values.update(zip(node.outputs, as_tuple(results), strict=True))
+            for each in self._last_reads[node]:
+                values.pop(each, None)
         return [values[each] for each in self.outputs]
+
+    def _inline(self, node: GraphNode, op: Op, operands: list[Any]) -> Any:
+        for position in _stopped(node) if self.differentiable else ():
+            operands[position] = lax.stop_gradient(operands[position])
+        with locating(node.scope, node.line):
+            return op.inline(operands)
+
+    def _apply(self, node: GraphNode, op: Op, operands: list[Any]) -> Any:
+        for position in _stopped(node) if self.differentiable and state.grad_enabled else ():
+            if isinstance(operands[position], Tensor):
+                operands[position] = operands[position]._value
+        try:
+            return apply(op, operands)
+        except Exception as error:
+            point_at(node.line, error)
+            raise
+
+
+def price_of(nodes: Sequence[GraphNode]) -> float:
+    return price_together([node.op for node in nodes], sum(len(node.inputs) for node in nodes))
 
 
 def _stopped(node: GraphNode) -> list[int]:
