@@ -1,8 +1,8 @@
 """Table-driven checks: one line states a case, and it runs in every mode.
 
 A case is an expression over `paddle`, `nn`, `F` and named NumPy inputs. Its values and gradients
-must be the same in eager, deferred and static mode, in XLA and in the tiers below it, and agree with
-finite differences. Where real Paddle is installed, the same expression must give the same there.
+must be the same in eager, deferred and static mode, in XLA and in the tiers below it, and agree
+with finite differences. Where real Paddle is installed, the expression must give the same there.
 
 A case may also build a `layer`. Its trainable parameters then count as inputs, and what its state
 holds after the call counts as a result.

@@ -9,15 +9,17 @@ import os
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from .. import tensor as ops
+from .._core.backends.tiers import is_tiered
 from .._core.base.errors import require, unsupported
 from .._core.base.files import replacing
 from .._core.base.spec import Spec, spec_of
 from .._core.engine.state import running
-from .._core.engine.tensor import Tensor
+from .._core.engine.tensor import Tensor, wrap
 from ..framework.tensor_records import read_record, write_record
 from ..static.input import check_input
 from . import pir, stablehlo
@@ -27,12 +29,13 @@ from .rules import RULES
 from .writer import Writer
 
 PROGRAM, PARAMETERS, STABLEHLO = ".json", ".pdiparams", ".stablehlo.npz"
+Function = Callable[[Mapping[str, Tensor], Sequence[Tensor]], list[Tensor]]
+"""From the state and the inputs to the outputs."""
 
 
 @dataclass
 class ExportedModel:
-    function: Callable[[Mapping[str, Tensor], Sequence[Tensor]], list[Tensor]]
-    """From the state and the inputs to the outputs."""
+    function: Function
     inputs: dict[str, Spec]
     output_names: list[str]
     arrays: dict[str, Any]
@@ -160,13 +163,14 @@ def load_model(program: Path, parameters: Path) -> ExportedModel:
         if not is_program(program) or (
             manifest["differentiable"] and present.items() <= manifest["twins"].items()
         ):
+            in_ops = _in_ops(archive, program, parameters) if present == manifest["twins"] else None
             return ExportedModel(
-                archive,
+                in_ops or archive,
                 archive.inputs,
                 [f"fetch_name_{at}" for at in range(manifest["outputs"])],
                 archive.arrays,
                 manifest["trainable"],
-                True,
+                in_ops is None,
             )
     older = program.with_suffix(".pdmodel")
     program = next(
@@ -181,6 +185,34 @@ def load_model(program: Path, parameters: Path) -> ExportedModel:
     )
     with parameters.open("rb") if interpreter.parameters else io.BytesIO() as file:
         return from_interpreter(interpreter, file, str(parameters))
+
+
+def _in_ops(archive: stablehlo.Archive, program: Path, parameters: Path) -> Function | None:
+    """The archive's function, run from the program that was saved with it. Single ops can start
+    below XLA, which StableHLO cannot. None where that is no gain, or would draw other numbers."""
+    if not is_tiered() or not is_program(program) or stablehlo.KEY in archive.manifest["state"]:
+        return None
+    try:
+        interpreter = Interpreter(pir.decode(program.read_bytes(), str(program)), str(program))
+    except NotImplementedError:
+        return None
+    if not archive.arrays.keys() <= interpreter.parameters.keys():
+        return None  # The program has some folded into constants, which training would not reach.
+    constants = {}
+    if names := interpreter.parameters.keys() - archive.arrays.keys():
+        with parameters.open("rb") as file:
+            arrays = from_interpreter(interpreter, file, str(parameters)).arrays
+        constants = {name: wrap(arrays[name]) for name in names}
+    return partial(_with_constants, interpreter, constants)
+
+
+def _with_constants(
+    function: Function,
+    constants: Mapping[str, Tensor],
+    state: Mapping[str, Tensor],
+    inputs: Sequence[Tensor],
+) -> list[Tensor]:
+    return function({**constants, **state}, inputs)
 
 
 def from_interpreter(interpreter: Interpreter, file: IO[bytes], label: str) -> ExportedModel:

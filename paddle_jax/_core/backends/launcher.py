@@ -14,7 +14,7 @@ from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator
-from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, setting
+from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, is_tiered
 
 SHAPES_PER_OP = 1024
 Key = tuple[Any, ...]
@@ -153,7 +153,7 @@ class Launcher:
 
 def key_below_xla(values: Iterable[Any]) -> Key | None:
     """None if these operands must go to XLA: by the setting, their device, or a trace."""
-    if setting.compile == "always" or not current.is_host:
+    if not is_tiered():
         return None
     key: list[Any] = []
     for each in values:

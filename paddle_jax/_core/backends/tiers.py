@@ -12,6 +12,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from ..base.place import current
+
 COMPILE_VARIABLE = "PADDLE_JAX_COMPILE"
 CHOICES = ("auto", "always", "never")
 
@@ -44,6 +46,11 @@ def compiling(when: str) -> Iterator[None]:
         yield
     finally:
         setting.compile = before
+
+
+def is_tiered() -> bool:
+    """Whether work may start below XLA. On an accelerator it never does."""
+    return setting.compile != "always" and current.is_host
 
 
 def estimated_loss(elements: float, multiplications: float = 0, calls: float = 1) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 from ..backends.arrays import sum_to
 from ..backends.forms import as_outputs, on_host
 from ..backends.launcher import key_below_xla
+from ..backends.tiers import setting
 from ..base import nan_check
 from ..base.faults import forward_faults, outputs_of
 from ..base.hints import Hint
@@ -173,13 +174,14 @@ class SplitPullback(Op):
             like=_positions(split.wanted),
         )
         self._split, self._seeded = split, seeded
+        self._compiled = Op(self.name, self.function, xla_only=True)
 
     @property
     def compile_seconds(self) -> float:
         return 2 * self._split.compile_seconds
 
     def launch(self, values: Sequence[Any]) -> Any:
-        """The backward half stays in NumPy for as long as the forward half does."""
+        """The backward half runs in the tier that the forward half ran in."""
         split, count = self._split, len(self._split.wanted)
         residuals, seeds = values[count], values[count + 1 :]
         if type(residuals) is Closure and residuals.pull is not None:
@@ -188,6 +190,9 @@ class SplitPullback(Op):
                 with np.errstate(all="ignore"):
                     found = residuals.pull(_as_seed(split.outputs, self._seeded, on_host(seeds)))
                 return _gradients(found, split.likes, _positions(split.wanted))
+        was_compiled = any(isinstance(each, jax.Array) for each in residuals.arrays)
+        if was_compiled and setting.compile == "auto":
+            return self._compiled.launch(values)
         return super().launch(values)
 
 
