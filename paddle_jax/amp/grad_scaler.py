@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -10,6 +11,7 @@ import numpy as np
 from jax import Array
 
 from .._core.authoring.args import check_tensor
+from .._core.backends.forms import Form
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.basics import widened
@@ -21,10 +23,17 @@ from ..optimizer.optimizer import with_gradients
 from .casting import available
 
 
-@kernel(differentiable=False)
-def _unscaled(scale: Any, *gradients: Array) -> list[Array]:
-    finite = jnp.stack([jnp.isfinite(each).all() for each in gradients]).all()
-    return [~finite, *((widened(each) / scale).astype(each.dtype) for each in gradients)]
+def _unscale(xp: Any, scale: Any, *gradients: Array) -> list[Array]:
+    finite = xp.stack([xp.isfinite(each).all() for each in gradients]).all()
+    return [~finite, *(xp.asarray(widened(each) / scale, each.dtype) for each in gradients)]
+
+
+_unscaled = kernel(
+    partial(_unscale, jnp),
+    name="unscaled",
+    differentiable=False,
+    in_numpy=Form(partial(_unscale, np)),
+)
 
 
 @export

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from .. import tensor as ops
 from .._core.authoring.args import Name
+from .._core.backends.forms import Form
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.basics import widened
@@ -22,24 +24,29 @@ from .functional.sparse_gradient import has_sparse_gradient
 Pairs = Sequence[tuple[Any, Any]]
 
 
-@kernel(name="clip_gradients", differentiable=False)
+@kernel(
+    name="clip_gradients",
+    differentiable=False,
+    in_numpy=Form(lambda *gradients, rule, bounds: rule(gradients, *bounds, xp=np)),
+)
 def _clipped_all(
     *gradients: Array, rule: Callable[..., list[Array]], bounds: tuple[float, ...]
 ) -> list[Array]:
     return rule(gradients, *bounds)
 
 
-def _by_value(gradients: Sequence[Array], low: float, high: float) -> list[Array]:
-    return [jnp.clip(each, low, high) for each in gradients]
+def _by_value(gradients: Sequence[Array], low: float, high: float, xp: Any = jnp) -> list[Array]:
+    return [xp.clip(each, low, high) for each in gradients]
 
 
-def _by_global_norm(gradients: Sequence[Array], limit: float) -> list[Array]:
-    norm = jnp.sqrt(sum(jnp.square(widened(each)).sum() for each in gradients))
-    return [(each * (limit / jnp.maximum(norm, limit))).astype(each.dtype) for each in gradients]
+def _by_global_norm(gradients: Sequence[Array], limit: float, xp: Any = jnp) -> list[Array]:
+    norm = xp.sqrt(sum(xp.square(widened(each)).sum() for each in gradients))
+    factor = limit / xp.maximum(norm, limit)
+    return [xp.asarray(each * factor, each.dtype) for each in gradients]
 
 
-def _by_norm(gradients: Sequence[Array], limit: float) -> list[Array]:
-    return [_by_global_norm([each], limit)[0] for each in gradients]
+def _by_norm(gradients: Sequence[Array], limit: float, xp: Any = jnp) -> list[Array]:
+    return [_by_global_norm([each], limit, xp)[0] for each in gradients]
 
 
 def overwritten_by_global_norm(parameter: Tensor, gradient: Tensor) -> bool:

@@ -3,18 +3,57 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
+import jax.numpy as jnp
+from jax import Array, lax
+
 from .. import tensor as ops
+from .._core.backends.forms import Form
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.deferred.recorder import deferring
+from .._core.engine.kernel import kernel
 from .._core.engine.state import tracking
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_state
 from .line_search import Trial, strong_wolfe
 from .optimizer import Clip, Decay, Optimizer, Parameters
+
+
+def _two_loops(scan: Callable[..., Any], gradient: Array, scale: Any, *history: Any) -> Array:
+    """The search direction, from the changes of the gradient, the steps and their `ro`."""
+
+    def back(direction: Array, known: Any) -> tuple[Array, Array]:
+        y, s, ro = known
+        weight = (s * direction).sum() * ro
+        return direction - weight * y, weight
+
+    def forth(direction: Array, known: Any) -> tuple[Array, None]:
+        y, s, ro, weight = known
+        return direction + s * (weight - (y * direction).sum() * ro), None
+
+    direction, weights = scan(back, -gradient, history, reverse=True)
+    return scan(forth, direction * scale, (*history, weights))[0]
+
+
+def _python_scan(step: Callable[..., Any], carry: Any, columns: Any, reverse: bool = False) -> Any:
+    order, found = -1 if reverse else 1, []
+    for row in list(zip(*columns, strict=True))[::order]:
+        carry, output = step(carry, row)
+        found.append(output)
+    return carry, found[::order]
+
+
+def _direction_in_numpy(gradient: Any, scale: Any, *history: Any) -> Any:
+    return _two_loops(_python_scan, gradient, scale, *[history[at::3] for at in range(3)])
+
+
+@kernel(differentiable=False, in_numpy=Form(_direction_in_numpy, compile_seconds=1))
+def _lbfgs_direction(gradient: Array, scale: Any, *history: Array) -> Array:
+    return _two_loops(lax.scan, gradient, scale, *[jnp.stack(history[at::3]) for at in range(3)])
 
 
 @export
@@ -89,14 +128,11 @@ class LBFGS(Optimizer):
                 memory[key] = [*memory[key], value][-self.history_size :]
             memory["H_diag"] = curvature / change.dot(change)
         history = list(zip(memory["old_yk"], memory["old_sk"], memory["ro"], strict=True))
-        direction, weights = -gradient, []
-        for y, s, ro in reversed(history):
-            weights.append(s.dot(direction) * ro)
-            direction = direction - weights[-1] * y
-        direction = direction * memory["H_diag"]
-        for y, s, ro in history:
-            direction = direction + s * (weights.pop() - y.dot(direction) * ro)
-        return direction
+        # Zeros, which change nothing, round the length up, so that few lengths are ever compiled.
+        length = min(1 << max(len(history) - 1, 0).bit_length(), self.history_size)
+        zeros = ops.zeros_like(gradient)
+        history += [(zeros, zeros, ops.zeros_like(curvature))] * (length - len(history))
+        return _lbfgs_direction(gradient, memory["H_diag"], *itertools.chain(*history))
 
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Iterate until a limit or a tolerance is reached, and return the first loss."""
@@ -142,7 +178,10 @@ class LBFGS(Optimizer):
                     )
                 self._move_to(origin + direction * trial.length)
                 memory["alpha"], loss, gradient = trial.length, trial.loss, trial.gradient
-                stalled = min(reach * trial.length, abs(loss - start.loss)) <= self.tolerance_change
+                stalled = (
+                    reach * trial.length <= self.tolerance_change
+                    or abs(loss - start.loss) < self.tolerance_change
+                )
                 if stalled or memory["func_evals"] >= last_evaluation:
                     break
         return first

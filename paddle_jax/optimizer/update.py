@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from .._core.backends.forms import Form
+from .._core.backends.interpreter.elementwise import for_any_shape
+from .._core.backends.interpreter.evaluation import evaluator
+from .._core.base.spec import Spec, spec_of
 from .._core.engine.basics import widened
 from .._core.engine.kernel import kernel
 
@@ -45,6 +49,44 @@ def updated(
     return [each.astype(old.dtype) for each, old in zip(new, held, strict=True)]
 
 
+def _of_leaves(rule: Callable[..., Any], setting: Setting) -> Callable[..., list[Array]]:
+    return lambda rate, gradient, *held: updated(rule, setting, rate, gradient, list(held))
+
+
+@lru_cache(1024)
+def _for_any_parameter(
+    rule: Callable[..., Any], setting: Setting, specs: tuple[Spec, ...], free: tuple[bool, ...]
+) -> Callable[..., Any] | None:
+    try:
+        return for_any_shape(_of_leaves(rule, setting), specs, free)
+    except (TypeError, ValueError):  # A slot has some of the parameter's axes.
+        return None
+
+
+@lru_cache(4096)
+def _for_parameter(
+    rule: Callable[..., Any], setting: Setting, rate: Spec, *arrays: tuple[Any, Any]
+) -> Callable[..., Any] | None:
+    """`updated` in NumPy, for a gradient and held arrays of these shapes and dtypes."""
+    specs = rate, *[Spec(*each) for each in arrays]
+    if specs[2].size > 1:  # Or else its slots could not be told from the powers of the betas.
+        free = False, *[each.shape == specs[2].shape for each in specs[1:]]
+        kinds = [e._replace(shape=()) if f else e for e, f in zip(specs, free, strict=True)]
+        if (found := _for_any_parameter(rule, setting, tuple(kinds), free)) is not None:
+            return found
+    with jax.enable_x64(True), jax.default_matmul_precision("highest"):
+        traced = jax.make_jaxpr(_of_leaves(rule, setting))(*[each.abstract() for each in specs])
+    return evaluator(traced)
+
+
+def _updated_in_numpy(
+    rule: Callable[..., Any], setting: Setting, rate: Any, gradient: Any, held: list[Any]
+) -> Any:
+    kinds = [(each.shape, each.dtype) for each in (gradient, *held)]
+    update = _for_parameter(rule, setting, spec_of(rate), *kinds)
+    return update and update(rate, gradient, *held)
+
+
 def _by_parameter(positions: Sequence[int], settings: Sequence[Setting]) -> list[list[int]]:
     given = iter(positions)
     return [[next(given) for _ in range(1 + each.has_master + each.slots)] for each in settings]
@@ -56,7 +98,8 @@ def _update_parameters(
     rule: Callable[..., Any],
     settings: tuple[Setting, ...],
     positions: tuple[int, ...],
-) -> list[Array]:
+    update: Callable[..., Any] = updated,
+) -> Any:
     """`arrays` has the gradients and then the state, whose new values are the result.
 
     `positions` finds in the state each parameter, followed by any master weight and its slots.
@@ -66,13 +109,26 @@ def _update_parameters(
     for setting, gradient, own in zip(
         settings, arrays, _by_parameter(positions, settings), strict=False
     ):
-        values = updated(rule, setting, rate, gradient, [old[at] for at in own])
+        values = update(rule, setting, rate, gradient, [old[at] for at in own])
+        if values is None:
+            return None
         for at, value in zip(own, values, strict=True):
             new[at] = value
     return new
 
 
-@kernel(name="update_parameters_unless", differentiable=False)
+_in_numpy = partial(_update_parameters, update=_updated_in_numpy)
+
+
+def _unless_in_numpy(skip: Any, rate: Any, *arrays: Any, **attrs: Any) -> Any:
+    return arrays[len(attrs["settings"]) :] if skip else _in_numpy(rate, *arrays, **attrs)
+
+
+@kernel(
+    name="update_parameters_unless",
+    differentiable=False,
+    in_numpy=Form(_unless_in_numpy, dtypes=None),
+)
 def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list[Array]:
     """A loop that runs once or not at all: unlike a select or a branch, it copies nothing.
 
@@ -95,7 +151,12 @@ def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list
     return [each.reshape(like.shape) for each, like in zip(new, old, strict=True)]
 
 
-update_parameters = kernel(_update_parameters, differentiable=False, skippable=_update_unless)
+update_parameters = kernel(
+    _update_parameters,
+    differentiable=False,
+    skippable=_update_unless,
+    in_numpy=Form(_in_numpy, dtypes=None),
+)
 
 
 def _flattened(x: Array, shape: tuple[int, ...]) -> Array:
