@@ -1,5 +1,7 @@
 """Optimizers below XLA: no trace for a parameter's shape, and the same steps as compiled."""
 
+import contextlib
+
 import numpy as np
 import pytest
 import ways
@@ -10,6 +12,12 @@ from paddle_jax._core.backends.tiers import compiling
 from paddle_jax.optimizer import update
 
 _SHAPES = (3, 2), (2,), (1,), ()
+
+
+@pytest.fixture(autouse=True)
+def unrecorded(monkeypatch):
+    """A step's ops start on their own, as those of a recording that is not hot do."""
+    monkeypatch.setattr("paddle_jax.optimizer.optimizer.deferring", contextlib.nullcontext)
 
 
 def _stepped(code, shapes=_SHAPES):
