@@ -26,6 +26,7 @@ from . import assignment as assignment
 from . import attribute as attribute
 from . import conversion as conversion
 from . import creation as creation
+from . import forms as forms
 from . import indexing as indexing
 from . import linalg as linalg
 from . import logic as logic

@@ -3,9 +3,18 @@
 from unittest import mock
 
 import numpy as np
+import pytest
+import ways
 from harness import case, check_forms, floats, positive, table
 
-from paddle_jax.nn.functional import conv_bands, conv_columns, norm_numpy
+import paddle_jax as paddle
+from paddle_jax.nn.functional import (
+    conv_bands,
+    conv_columns,
+    maxima_numpy,
+    norm_numpy,
+    separable_numpy,
+)
 
 
 def in_small_blocks(each):
@@ -15,6 +24,8 @@ def in_small_blocks(each):
     with (
         mock.patch.multiple(conv_columns, BLOCK_ELEMENTS=40, LEAST_POSITIONS=8, LEAST_PLANE=4),
         mock.patch.multiple(conv_bands, BLOCK_ELEMENTS=40),
+        mock.patch.multiple(maxima_numpy, BLOCK_ELEMENTS=40, MOST_LOOPED_TAPS=2),
+        mock.patch.multiple(separable_numpy, BLOCK_ELEMENTS=40),
         mock.patch.multiple(
             norm_numpy, BLOCK_ELEMENTS=16, SHORT_PLANE=2, LONG_PLANE=16, LONGEST_DOT=8
         ),
@@ -80,3 +91,43 @@ test_norms = table(
     case("layer(x)", layer="nn.InstanceNorm1D(3)", x=floats(2, 3, 9)),
     by=in_small_blocks,
 )
+
+
+def tied(*shape):
+    return floats(*shape).round()
+
+
+test_pooling_and_resizing = table(
+    case("F.max_pool2d(x, 2)", x=tied(2, 3, 6, 7)),
+    case("F.max_pool2d(x, 3, 2, 1, ceil_mode=True, data_format='NHWC')", x=tied(2, 6, 7, 3) - 3),
+    case("F.max_pool2d(x, 7, 1, 3)", x=tied(1, 2, 5, 6)),
+    case("F.max_pool1d(x, 3, 2, 1, return_mask=True)", x=tied(2, 3, 9)),
+    case("F.avg_pool2d(x, 3, 2, 1)", x=floats(2, 3, 6, 71, dtype="float32")),
+    case("F.avg_pool2d(x, 3, 2, 1, True, False, 2, 'NHWC')", x=floats(2, 6, 7, 3)),
+    case("F.avg_pool1d(x, 2, 80)", x=floats(2, 1, 150)),
+    case("F.adaptive_avg_pool2d(x, 1)", x=floats(2, 3, 4, 5, dtype="float32")),
+    case("F.adaptive_avg_pool3d(x, [3, None, 4], 'NDHWC')", x=floats(2, 5, 2, 3, 2)),
+    case("F.interpolate(x, scale_factor=2)", x=floats(2, 2, 3, 20, dtype="float32")),
+    case("F.interpolate(x, [40, 3], mode='bilinear')", x=floats(2, 2, 7, 8)),
+    case("F.interpolate(x, [3, 9], mode='bicubic', data_format='NHWC')", x=floats(1, 3, 4, 2)),
+    by=in_small_blocks,
+)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: paddle.nn.functional.avg_pool1d(x, 2),
+        lambda x: paddle.nn.functional.max_pool1d(x, 2, 3, 1),
+    ],
+)
+def test_a_value_that_is_not_finite_reaches_only_its_own_windows(function, value):
+    found = []
+    for way in (ways.op_by_op, ways.below_xla):
+        x = paddle.to_tensor([[[1.0, 2, 3, 4], [value, 1, 2, 3]]], stop_gradient=False)
+        with way():
+            y = function(x)
+            y.backward(y.detach())
+        found.append((y.numpy(), x.grad.numpy()))
+    np.testing.assert_equal(*found)

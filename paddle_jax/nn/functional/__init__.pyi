@@ -10,6 +10,7 @@ from typing import Any
 from typing import overload
 
 from . import activation as activation
+from . import activation_forms as activation_forms
 from . import adaptive_pooling as adaptive_pooling
 from . import common as common
 from . import conv as conv
@@ -24,6 +25,7 @@ from . import formulas as formulas
 from . import input as input
 from . import layout as layout
 from . import loss as loss
+from . import maxima_numpy as maxima_numpy
 from . import namespaces as namespaces
 from . import norm as norm
 from . import norm_numpy as norm_numpy
@@ -31,6 +33,7 @@ from . import pooling as pooling
 from . import recurrence as recurrence
 from . import resize as resize
 from . import sdpa as sdpa
+from . import separable_numpy as separable_numpy
 from . import sparse_gradient as sparse_gradient
 from . import vision as vision
 from . import windows_numpy as windows_numpy

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,12 +14,15 @@ from jax import Array
 from ... import tensor as ops
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, as_int, check_kind, spread
+from ..._core.backends.forms import Form
 from ..._core.base.errors import require
 from ..._core.base.spec import Spec
 from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from .layout import check_rank, from_last, is_channels_last, to_last
+from .norm_numpy import channel_sums
+from .separable_numpy import ranges, separable_form
 
 Bounds = tuple[np.ndarray[Any, Any], np.ndarray[Any, Any]]
 
@@ -50,7 +54,33 @@ def _pooled_spec(x: Spec, *, size: tuple[int | None, ...], last: bool) -> Spec:
     return Spec((x.shape[0], *sizes, x.shape[-1]) if last else (*x.shape[:2], *sizes), x.dtype)
 
 
-@kernel(name="adaptive_avg_pool", infer=_pooled_spec)
+def _average_plan(sizes: Sequence[int], size: Sequence[int | None]) -> Any:
+    bounds = list(map(_even_bounds, sizes, _counts(sizes, size)))
+    counts = functools.reduce(np.multiply.outer, [ends - starts for starts, ends in bounds])
+    return [ranges(*each) for each in bounds], counts
+
+
+_BY_AXIS: Any = separable_form(_average_plan)
+
+
+def _average_in_numpy(x: Any, *, size: tuple[int | None, ...], last: bool) -> Any:
+    if last or size != (1,) * (x.ndim - 2):
+        return _BY_AXIS.forward(x, size=size, last=last)
+    area = x[0, 0].size
+    return channel_sums(x.reshape(1, -1, area)).reshape(x.shape[:2] + size) / area
+
+
+def _average_gradient(wanted: Any, dy: Any, x: Any, *, size: Any, last: bool) -> Any:
+    if last or size != (1,) * (x.ndim - 2):
+        return _BY_AXIS.gradient(wanted, dy, x, size=size, last=last)
+    return [(dy / x[0, 0].size).repeat(x[0, 0].size)]
+
+
+@kernel(
+    name="adaptive_avg_pool",
+    infer=_pooled_spec,
+    in_numpy=Form(_average_in_numpy, _average_gradient),
+)
 def adaptive_avg_kernel(x: Array, *, size: tuple[int | None, ...], last: bool) -> Array:
     y = widened(to_last(x, last))
     for axis, count in enumerate(_counts(y.shape[1:-1], size), 1):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -34,15 +34,17 @@ from .layout import (
     vector_axis_last,
     window_counts,
 )
+from .maxima_numpy import max_pool_form
+from .separable_numpy import ranges, separable_form
+from .windows_numpy import Sizes, Sliding
 
 
-def _extended(
-    sizes: Sequence[int], window: Sequence[int], strides: Sequence[int], pads: Pads, ceil: bool
-) -> Pads:
+def _extended(sizes: Sizes, window: Sizes, strides: Sizes, padding: str | Pads, ceil: bool) -> Pads:
     """The paddings, with what is added for a last, partial window.
 
     That counts under `ceil_mode`, and always if it is the only one.
     """
+    pads = settled_pads(padding, sizes, window, strides)
     return tuple(
         (
             low,
@@ -55,6 +57,14 @@ def _extended(
         )
         for size, width, stride, (low, high) in zip(sizes, window, strides, pads, strict=True)
     )
+
+
+def _sliding(
+    sizes: Sizes, window: Sizes, strides: Sizes, padding: str | Pads, ceil: bool
+) -> Sliding:
+    pads, ones = _extended(sizes, window, strides, padding, ceil), (1,) * len(window)
+    counts = tuple(window_counts(sizes, window, strides, pads, ones))
+    return Sliding(window, strides, ones, tuple(-low for low, _ in pads), counts)
 
 
 def _tiles(x: Array, window: tuple[int, ...]) -> Array:
@@ -78,7 +88,27 @@ def _window_sum(x: Array, window: tuple[int, ...], strides: tuple[int, ...], pad
     )
 
 
-@kernel(name="avg_pool")
+def _averaged(sizes: Sizes, sliding: Sliding, exclusive: bool) -> tuple[list[Any], Any]:
+    """Along each axis, where the windows start and end in the input; and each window's count."""
+    bounds, spans = [], []
+    for size, width, stride, _, start, count in zip(sizes, *sliding, strict=True):
+        starts = np.arange(count) * stride + start
+        low, high = np.maximum(starts, 0), np.minimum(starts + width, size)
+        bounds.append((low, high))
+        spans.append(high - low if exclusive else np.minimum(starts + width, size - start) - starts)
+    return bounds, functools.reduce(np.multiply.outer, spans)
+
+
+def _average_plan(sizes: Sizes, exclusive: bool, divisor: float | None = None, **attrs: Any) -> Any:
+    sliding = _sliding(sizes, **attrs)
+    bounds, counts = _averaged(sizes, sliding, exclusive)
+    if any((low >= high).any() for low, high in bounds):
+        raise ValueError("a window that holds only padding is left to the kernel")
+    factor = divisor / math.prod(sliding.window) if divisor else 1
+    return [ranges(*each) for each in bounds], counts * factor
+
+
+@kernel(name="avg_pool", in_numpy=separable_form(_average_plan))
 def avg_pool_kernel(
     x: Array,
     *,
@@ -92,19 +122,11 @@ def avg_pool_kernel(
 ) -> Array:
     x, channels = vector_axis_last(to_last(x, last))
     sizes = x.shape[1:-1]
-    pads = settled_pads(padding, sizes, window, strides)
-    total = _window_sum(widened(x), window, strides, _extended(sizes, window, strides, pads, ceil))
-    spans = []
-    for size, count, width, stride, (low, _) in zip(
-        sizes, total.shape[1:-1], window, strides, pads, strict=True
-    ):
-        starts = np.arange(count) * stride - low
-        spans.append(
-            np.minimum(starts + width, size) - np.maximum(starts, 0)
-            if exclusive
-            else np.minimum(starts + width, size + low) - starts
-        )
-    counts = functools.reduce(np.multiply.outer, spans)[..., None].astype(total.dtype)
+    total = _window_sum(
+        widened(x), window, strides, _extended(sizes, window, strides, padding, ceil)
+    )
+    _, counts = _averaged(sizes, _sliding(sizes, window, strides, padding, ceil), exclusive)
+    counts = counts[..., None].astype(total.dtype)
     y = total / counts * (math.prod(window) / divisor if divisor else 1)
     return from_last(y.astype(x.dtype).swapaxes(channels, -1), last)
 
@@ -160,7 +182,7 @@ def _maxima_jvp(
     return y, picked.sum(range(2, picked.ndim, 2))
 
 
-@kernel(name="max_pool")
+@kernel(name="max_pool", in_numpy=max_pool_form(_sliding))
 def max_pool_kernel(
     x: Array,
     *,
@@ -173,7 +195,7 @@ def max_pool_kernel(
 ) -> Any:
     x = to_last(x, last)
     sizes, ones = x.shape[1:-1], (1,) * len(window)
-    pads = _extended(sizes, window, strides, settled_pads(padding, sizes, window, strides), ceil)
+    pads = _extended(sizes, window, strides, padding, ceil)
     window_counts(sizes, window, strides, pads, ones)
     geometry = (1, *window, 1), (1, *strides, 1), ((0, 0), *pads, (0, 0))
     if mask:
@@ -318,9 +340,7 @@ def _lp_pool(
     last: bool,
 ) -> Array:
     x = to_last(x, last)
-    pads = _extended(
-        x.shape[1:-1], window, strides, settled_pads(padding, x.shape[1:-1], window, strides), ceil
-    )
+    pads = _extended(x.shape[1:-1], window, strides, padding, ceil)
     return from_last(
         (_window_sum(widened(x) ** p, window, strides, pads) ** (1 / p)).astype(x.dtype), last
     )

@@ -18,8 +18,8 @@ from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from .adaptive_pooling import adaptive_avg_kernel
 from .layout import is_channels_last
+from .separable_numpy import Taps, separable_form
 
-Taps = tuple[np.ndarray[Any, Any], np.ndarray[Any, Any]]
 _RANKS = {
     "nearest": (1, 2, 3),
     "linear": (1,),
@@ -94,7 +94,37 @@ def _resized_spec(x: Spec, *, size: tuple[int, ...] | None, last: bool, **_: Any
     return Spec((x.shape[0], *sizes, x.shape[-1]) if last else (*x.shape[:2], *sizes), x.dtype)
 
 
-@kernel(name="interpolate", autocast="float32_always", infer=_resized_spec)
+def _taps_by_axis(
+    sizes: tuple[int, ...],
+    size: tuple[int, ...] | None,
+    scales: tuple[float, ...] | None,
+    mode: str,
+    corners: bool,
+    align_mode: int,
+    antialias: bool = False,
+    recompute: bool = False,
+) -> list[Taps | None]:
+    """None for an axis that stays as it is."""
+    found: list[Taps | None] = []
+    for position, length in enumerate(sizes):
+        scale = scales[position] if scales else None
+        count = size[position] if size else int(length * scale + 1e-6)  # type: ignore[operator]
+        require(count > 0 and length > 0, f"cannot interpolate an axis of size {length} to {count}")
+        scale = None if recompute else scale
+        sources, weights = _taps(
+            length, count, scale, mode, corners, align_mode, antialias, np.float32
+        )
+        stays = count == length and mode != "nearest"
+        found.append(None if stays else (np.clip(sources, 0, length - 1), weights))
+    return found
+
+
+@kernel(
+    name="interpolate",
+    autocast="float32_always",
+    infer=_resized_spec,
+    in_numpy=separable_form(lambda sizes, **attrs: (_taps_by_axis(sizes, **attrs), None)),
+)
 def interpolate_kernel(
     x: Array,
     *,
@@ -108,29 +138,18 @@ def interpolate_kernel(
     recompute: bool = False,
 ) -> Array:
     y = x if mode == "nearest" else x.astype(jnp.promote_types(x.dtype, np.float32))
-    for position, axis in reversed(
-        list(enumerate(range(1, x.ndim - 1) if last else range(2, x.ndim)))
-    ):
-        length, scale = x.shape[axis], scales[position] if scales else None
-        count = size[position] if size else int(length * scale + 1e-6)  # type: ignore[operator]
-        require(count > 0 and length > 0, f"cannot interpolate an axis of size {length} to {count}")
-        sources, weights = _taps(
-            length,
-            count,
-            None if recompute else scale,
-            mode,
-            corners,
-            align_mode,
-            antialias,
-            np.float32,
-        )
-        sources = np.clip(sources, 0, length - 1)
+    sizes = x.shape[1:-1] if last else x.shape[2:]
+    by_axis = _taps_by_axis(sizes, size, scales, mode, corners, align_mode, antialias, recompute)
+    for axis, taps in reversed(list(enumerate(by_axis, 1 if last else 2))):
+        if taps is None:
+            continue
+        (sources, weights), length, count = taps, x.shape[axis], len(taps[0])
         if mode == "nearest":
             whole = count % length == 0 and np.array_equal(
                 sources[:, 0], np.arange(count) // (count // length)
             )
             y = jnp.repeat(y, count // length, axis) if whole else jnp.take(y, sources[:, 0], axis)
-        elif count != length:
+        else:
             shape = (count,) + (1,) * (x.ndim - axis - 1)
             y = functools.reduce(
                 jnp.add,
