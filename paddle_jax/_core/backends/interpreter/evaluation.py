@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import indexing, products, reductions, shapes
+from . import control, indexing, linalg, products, reductions, shapes, threefry, windows
 from .fusion import with_fusions
 from .lowering import Rules, lowered
 from .steps import Step, Value, as_function
@@ -55,4 +56,15 @@ def evaluator(closed: Any) -> Evaluator | None:
     return None if program is None else Evaluator(*program)
 
 
-RULES: Rules = {**indexing.RULES, **products.RULES, **reductions.RULES, **shapes.RULES}
+RULES: Rules = {
+    **indexing.RULES,
+    **linalg.RULES,
+    **products.RULES,
+    **reductions.RULES,
+    **shapes.RULES,
+    **threefry.RULES,
+    **windows.RULES,
+    "cond": partial(control.cond, evaluator),
+    "scan": partial(control.scan, evaluator),
+    "while": partial(control.while_loop, evaluator),
+}

@@ -26,6 +26,7 @@ _CALLS = {
     "remat2": "jaxpr",
 }
 _IDENTITIES = {"copy", "name", "optimization_barrier", "stop_gradient"}
+_IDENTITIES |= {"random_clone", "random_unwrap", "random_wrap"}
 _FLOAT32, _UINT32 = np.dtype("float32"), np.dtype("uint32")
 HALVES = frozenset((np.dtype("float16"), np.dtype(jax.numpy.bfloat16)))
 _DTYPES = HALVES | {np.dtype(code) for code in "?bhilqBHILQfdFD"} | {jax.dtypes.float0}
@@ -36,8 +37,8 @@ _KEEPING_HALVES = {
     *("cond", "scan", "while"),
 }
 """Every other primitive computes in float32, and rounds its result."""
-_ON_KEYS = {"concatenate", "reshape", "slice", "split", "squeeze", "stack", "unstack"}
-_ON_KEYS |= {"cond", "scan", "while"}
+_ON_KEYS = {"broadcast_in_dim", "concatenate", "reshape", "slice", "split", "squeeze"}
+_ON_KEYS |= {"cond", "scan", "stack", "unstack", "while"}
 """A random key is two uint32 on one more axis, which these do not mind."""
 
 
@@ -49,9 +50,9 @@ def lowered(
     closed: Any, rules: Rules, most_folded: int
 ) -> tuple[list[Value], list[Step], list[Value]] | None:
     """Inputs, steps and outputs; None if something that the outputs need has no rule."""
-    lowering = _Lowering(rules, most_folded)
+    lowering, jaxpr = _Lowering(rules, most_folded), getattr(closed, "jaxpr", closed)
     try:
-        inputs = [_value(each.aval) for each in closed.jaxpr.invars]
+        inputs = [_value(each.aval) for each in jaxpr.invars]
         with np.errstate(all="ignore"):
             found = lowering.call(closed, [(each, each.shape) for each in inputs])
             outputs = [lowering.whole(each) for each in found]
@@ -134,24 +135,31 @@ class _Lowering:
         name, parameters = equation.primitive.name, equation.params
         if name in _CALLS:
             return self.call(parameters[_CALLS[name]], operands)
-        if name in _IDENTITIES:
-            return operands
+        if name == "custom_linear_solve":
+            counts = parameters["const_lengths"]
+            constants = operands[counts.matvec + counts.vecmat :][: counts.solve]
+            return self.call(parameters["jaxprs"].solve, constants + operands[sum(counts) :])
         if name == "cond" and (platforms := parameters.get("branches_platforms")):
             return self.call(parameters["branches"][on_cpu(platforms)], operands[1:])
         outputs = [_value(each.aval) for each in equation.outvars]
-        if not outputs:
-            return []
+        if name in _IDENTITIES or not outputs:
+            return operands[: len(outputs)]
         takes_keys = name in _ON_KEYS or name.startswith("random_")
         if not takes_keys and any(_is_key(each.aval) for each in equation.invars):
             raise _NeedsXla
         shapes = [each.shape for each in outputs]
         if name == "broadcast_in_dim":
-            return [(self._aligned(*operands[0], shapes[0], parameters), shapes[0])]
+            axes = [*parameters["broadcast_dimensions"]]
+            axes += range(len(parameters["shape"]), len(shapes[0]))
+            return [(self._aligned(operands[0][0], axes, len(shapes[0])), shapes[0])]
         if name == "convert_element_type":
             return [(self._converted(operands[0][0], outputs[0].dtype), shapes[0])]
         if name in pointwise.RULES:
             inputs = [value for value, _ in operands]
             outputs = [Value(_broadcast([each.shape for each in inputs]), outputs[0].dtype)]
+        elif name == "iota":
+            size, *later = shapes[0][parameters["dimension"] :]
+            inputs, outputs = [], [Value((size, *[1] * len(later)), outputs[0].dtype)]
         else:
             inputs = [self.whole(each) for each in operands]
         dtypes = [each.dtype for each in outputs]
@@ -214,15 +222,15 @@ class _Lowering:
         function = pointwise.conversion(x.dtype, dtype)
         return self._simple("convert", x, Value(x.shape, dtype), function)
 
-    def _aligned(self, x: Value, before: Shape, after: Shape, parameters: Any) -> Value:
-        """`x` with its axes where NumPy's broadcasting to `after` expects them."""
+    def _aligned(self, x: Value, axes: list[int], rank: int) -> Value:
+        """`x` shaped so that NumPy's broadcasting puts its axes at the last of `axes`."""
         if x.size == 1:
             return self._reshaped(x, ())
-        axes = parameters["broadcast_dimensions"][len(before) - x.ndim :]
-        if list(axes) != sorted(axes):
+        axes = axes[-x.ndim :]
+        if axes != sorted(axes):
             raise _NeedsXla
         sizes = dict(zip(axes, x.shape, strict=True))
-        return self._reshaped(x, tuple([sizes.get(at, 1) for at in range(axes[0], len(after))]))
+        return self._reshaped(x, tuple([sizes.get(at, 1) for at in range(axes[0], rank)]))
 
 
 def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:

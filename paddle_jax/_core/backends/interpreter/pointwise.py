@@ -195,7 +195,7 @@ def _totally(compare: Any) -> Rule:
 _REAL = {
     **{"acos": np.arccos, "acosh": np.arccosh, "asin": np.arcsin, "asinh": np.arcsinh},
     **{"atan": np.arctan, "atan2": np.arctan2, "atanh": np.arctanh, "cbrt": np.cbrt},
-    **{"ceil": np.ceil, "floor": np.floor, "is_finite": np.isfinite, "nextafter": np.nextafter},
+    **{"ceil": np.ceil, "floor": np.floor, "is_finite": np.isfinite},
     **{"exp2": np.exp2, "expm1": np.expm1, "log1p": np.log1p, "rsqrt": _rsqrt},
     **{"erf": special.erf, "erfc": special.erfc, "logistic": special.logistic},
     "complex": with_out(_complex),
@@ -229,6 +229,7 @@ RULES: dict[str, Rule] = {
     "mul": _arithmetic(np.multiply),
     "ne": _by_kind(biufc=np.not_equal),
     "neg": _by_kind(iufc=np.negative),
+    "nextafter": _by_kind(fV=np.nextafter),
     "not": _by_kind(biu=np.invert),
     "one_minus_square": _by_kind(fc=lambda x, out=None: np.multiply(1 - x, 1 + x, out=out)),
     "or": _by_kind(biu=np.bitwise_or),

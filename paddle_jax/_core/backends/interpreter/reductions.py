@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
 from ..arrays import total
-from .lowering import Rules
+from .lowering import Rules, lowered
 from .pointwise import in_total_order
 from .shapes import along
-from .steps import Function, Step
+from .steps import Function, Step, as_function
 
 _WIDER = {np.dtype("float32"): np.float64, np.dtype("complex64"): np.complex128}
 
@@ -35,6 +36,39 @@ def _reduce(function: Any, step: Step, *, axes: Any, **_: Any) -> Function | Non
 
 def _reduce_sum(_step: Step, *, axes: Any, **_: Any) -> Function:
     return lambda x: total(x, axes)
+
+
+def as_combiner(jaxpr: Any) -> Function | None:
+    """The scalar function of a reduction, for a sequence of arrays of one shape."""
+    if (program := lowered(jaxpr, {}, most_folded=1)) is None:
+        return None
+    _, steps, outputs = program
+    is_plain = all(each.is_pointwise for each in steps) and all(e.constant is None for e in outputs)
+    return as_function(*program) if is_plain else None
+
+
+def _reduce_by(step: Step, *, jaxpr: Any, dimensions: Sequence[int], **_: Any) -> Function | None:
+    if (combine := as_combiner(jaxpr)) is None:
+        return None
+    count, shape, first = len(step.outputs), step.output.shape, range(len(dimensions))
+    length = step.inputs[0].size // step.output.size
+    step.cost = (len(jaxpr.eqns) * step.inputs[0].size, 0, len(jaxpr.eqns) * length.bit_length())
+
+    def reduce(*arrays: Any) -> list[Any]:
+        """Neighbours combine in pairs, which keeps their order."""
+        rows = [
+            np.moveaxis(x, sorted(dimensions), first).reshape(length, *shape)
+            for x in arrays[:count]
+        ]
+        starts = [np.full((1, *shape), each) for each in arrays[count:]]
+        rows = list(map(np.concatenate, zip(starts, rows, strict=True)))
+        while (size := len(rows[0])) > 1:
+            paired = combine([*(each[:-1:2] for each in rows), *(each[1::2] for each in rows)])
+            left_over = [each[size - size % 2 :] for each in rows]
+            rows = list(map(np.concatenate, zip(paired, left_over, strict=True)))
+        return [each[0] for each in rows]
+
+    return reduce
 
 
 def _position(name: str, step: Step, *, axes: Any, **_: Any) -> Function:
@@ -98,6 +132,7 @@ RULES: Rules = {
     "cummin": functools.partial(_running, np.minimum),
     "cumprod": functools.partial(_running, np.multiply),
     "cumsum": functools.partial(_running, np.add),
+    "reduce": _reduce_by,
     "reduce_and": functools.partial(_reduce, np.bitwise_and),
     "reduce_max": functools.partial(_reduce, np.maximum),
     "reduce_min": functools.partial(_reduce, np.minimum),

@@ -88,10 +88,11 @@ def _dynamic_update_slice(x: Any, update: Any, *starts: Any) -> Any:
     return out
 
 
-def _iota(step: Step, *, dimension: int, **_: Any) -> Function:
+def _iota(step: Step, **_: Any) -> Function:
+    """Its output is a column, which stands for the whole."""
     shape, dtype = step.output.shape, step.output.dtype
-    column = (-1, *[1] * (len(shape) - dimension - 1))
-    return lambda: np.broadcast_to(np.arange(shape[dimension]).astype(dtype).reshape(column), shape)
+    counting = dtype if dtype.kind in "iu" and dtype.itemsize >= 4 else np.int64
+    return lambda: np.arange(shape[0], dtype=counting).astype(dtype, copy=False).reshape(shape)
 
 
 def _bitcast(step: Step, **_: Any) -> Function:
