@@ -1,7 +1,9 @@
-"""When ops compile, and where compiled code is kept."""
+"""When ops compile, what the user is told of it, and where compiled code is kept."""
 
 import json
 import os
+import sys
+import time
 
 import jax
 import numpy as np
@@ -10,6 +12,9 @@ from harness import run_on_jax, run_python
 
 import paddle_jax as paddle
 from paddle_jax._core.backends import tiers
+from paddle_jax._core.base import compilations
+from paddle_jax._core.engine.dispatch import apply
+from paddle_jax._core.engine.op import Op
 from paddle_jax.cli import compile_cache
 from paddle_jax.cli.main import main
 from paddle_jax.testing.helpers.op_test import OpTest
@@ -86,3 +91,56 @@ def test_the_cache_keeps_the_users_settings(variables, in_code, folder, threshol
     monkeypatch.setattr(jax.config, "update", config.__setitem__)
     compile_cache.enable()
     assert (os.path.basename(config[FOLDER] or ""), config[THRESHOLD]) == (folder, threshold)
+
+
+def test_the_report_counts_what_we_compile_by_line():
+    def plus_one(x):
+        return apply(op, [x])
+
+    compilations.tallies.clear()
+    op, x = Op("plus_one", lambda x: x + 1), paddle.to_tensor([1.0, 2.0])
+    plus_one(x)  # Below XLA.
+    jax.jit(lambda x: x + 1)(1.0)
+    with tiers.compiling("always"):
+        plus_one(plus_one(x))
+        with paddle.jit.fuse():
+            plus_one(plus_one(x)).numpy()
+        paddle.enable_static()
+        with paddle.static.program_guard(program := paddle.static.Program()):
+            y = plus_one(plus_one(paddle.static.data("x", [2])))
+        paddle.static.Executor().run(program, {"x": x.numpy()}, [y])
+    rows = [line.split() for line in paddle.jit.report().splitlines()[1:]]
+    assert {(*row[:2], row[4]) for row in rows} == {
+        ("0", "1", "return"),
+        ("1", "0", "plus_one(plus_one(x)).numpy()"),
+        ("1", "0", "paddle.static.Executor().run(program,"),
+    }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_slow_compilation_says_so_once_on_a_terminal(is_terminal, monkeypatch):
+    def slow(x):
+        time.sleep(0.4)
+        meanwhile.append(shown())
+        return x + 1
+
+    def shown():
+        try:
+            return os.read(reader, 4096).decode()
+        except BlockingIOError:
+            return ""
+
+    meanwhile, (reader, writer) = [], os.openpty() if is_terminal else os.pipe()
+    os.set_blocking(reader, False)
+    monkeypatch.setattr(compilations, "ANNOUNCE_AFTER_SECONDS", 0.01)
+    monkeypatch.setattr(compilations, "_announcer", compilations._Announcer())
+    x = paddle.to_tensor([1.0])
+    with open(reader), open(writer, "w") as stream, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stream)
+        with tiers.compiling("always"):
+            apply(Op("slow", slow), [x])
+        jax.jit(slow)(1.0)
+    ours, users = meanwhile
+    assert users == "" and ours.count("\n") == is_terminal
+    assert ("compiling slow for File" in ours and "apply(Op(" in ours) == is_terminal

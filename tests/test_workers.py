@@ -19,7 +19,9 @@ import pytest
 
 import paddle_jax as paddle
 from paddle_jax._core.backends import forks, tiers
-from paddle_jax._core.engine.kernel import kernel
+from paddle_jax._core.engine.dispatch import apply
+from paddle_jax._core.engine.op import Op
+from paddle_jax._core.engine.state import state
 from paddle_jax.io import DataLoader, IterableDataset, get_worker_info
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux")
@@ -59,9 +61,8 @@ def in_a_fork(function):
         child.join()
 
 
-@kernel(xla_only=True)
 def doubled_in_xla(x):
-    return 2 * x
+    return apply(Op("doubled_in_xla", lambda x: 2 * x, xla_only=True), [x])
 
 
 def test_workers_start_from_the_parent_as_it_is_and_without_a_warning(monkeypatch):
@@ -110,6 +111,13 @@ def test_workers_draw_different_tensors_while_the_generator_is_locked():
     with paddle._core.random.generator.default_generator.streaming():
         batches = iter(loader_of(lambda _: paddle.rand([])))
     assert len(set(items(batches))) == 4
+
+
+def test_workers_read_pending_tensors_and_do_not_record():
+    with paddle.jit.fuse():
+        weights = paddle.arange(4) * 3
+        loader = loader_of(lambda index: weights[index] + (state.mode is not None))
+        assert items(loader) == [0, 3, 6, 9]
 
 
 def test_workers_transform_tensors():

@@ -18,6 +18,7 @@ import jax
 from jax._src import xla_bridge
 
 from ..base.compilations import COMPILING, LOWERING
+from ..base.hints import Hint
 from ..base.place import CPUPlace, current, set_current_place
 from ..base.residence import xla
 from .tiers import setting
@@ -61,7 +62,7 @@ def divert_xla(instead: Callable[[str], NoReturn]) -> None:
     jax.stages.Compiled.__call__ = lambda *_, **__: instead("compiled JAX code")  # type: ignore[method-assign]
 
 
-def _refuse_to_compile(event: str, _value: float, **details: Any) -> None:
+def _refuse_to_compile(event: str, value: Hint[float], **details: Any) -> None:
     if event in (LOWERING, COMPILING):
         xla.refuse(str(details.get("fun_name", "JAX code")))
 
