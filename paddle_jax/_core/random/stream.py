@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 Words = np.ndarray[Any, np.dtype[np.uint64]]
 _STATE, _LAG = 312, 156
-_U32 = 0xFFFFFFFF
-_CHUNK = 1 << 18
+_U32, _TWIST = 0xFFFFFFFF, 0xB5026F5AA96619E9
+_STEP = _STATE - 1
+"""A word is made from a pair that lies `_STATE` before it, so this many pairs are at hand."""
+_STEPS = 64
+_CHUNK = _STEPS * _STEP
+"""So many words stay in the cache."""
 
 
 def _seed_sequence(seed: int) -> Words:
@@ -38,31 +44,52 @@ def _direct_seed(seed: int) -> Words:
     return np.array(words, np.uint64)
 
 
-def _extended(words: Words, blocks: int) -> Words:
-    """The state followed by more words. Those less than `_LAG` apart are independent."""
-    words = np.concatenate([words, np.empty(blocks * _LAG, np.uint64)])
-    upper, twist = np.uint64(0xFFFFFFFF80000000), np.array([0, 0xB5026F5AA96619E9], np.uint64)
-    lower, one, signed = ~upper, np.uint64(1), words.view(np.int64)
-    for at in range(0, blocks * _LAG, _LAG):
-        joined = words[at : at + _LAG] & upper | words[at + 1 : at + _LAG + 1] & lower
-        words[at + _STATE : at + _STATE + _LAG] = (
-            words[at + _LAG : at + _STATE]
-            ^ joined >> one
-            ^ twist[signed[at + 1 : at + _LAG + 1] & 1]
-        )
-    return words
+class _Twister(threading.local):
+    """The engine's recurrence. NumPy's overhead for each call is most of its cost, so all the
+    operands are arrays that were made beforehand."""
+
+    def __init__(self) -> None:
+        words = self._words = np.empty(_STATE + _CHUNK, np.uint64)
+        self._constants = [np.full(_STEP, each, np.uint64) for each in (0x7FFFFFFF, 1, _TWIST)]
+        self._scratch = np.empty((2, _STEP), np.uint64)
+        spans = ((0, _STEP), (1, _STEP), (_LAG, _LAG), (_STATE, _LAG))
+        spans += ((_STATE, _STEP - _LAG), (_STATE + _LAG, _STEP - _LAG))
+        self._steps = [
+            [words[at + start : at + start + size] for start, size in spans]
+            for at in range(0, _CHUNK, _STEP)
+        ]
+
+    def extended(self, state: Words, steps: int) -> Words:
+        """The state followed by `steps * _STEP` more words. The next call overwrites them."""
+        self._words[:_STATE] = state
+        (lower, one, twist), (joined, odd) = self._constants, self._scratch
+        head, tail = joined[:_LAG], joined[_LAG:]
+        xor, mask, multiply, shift = np.bitwise_xor, np.bitwise_and, np.multiply, np.right_shift
+        for first, second, head_lag, head_out, tail_lag, tail_out in self._steps[:steps]:
+            xor(mask(xor(first, second, joined), lower, joined), first, joined)
+            multiply(mask(second, one, odd), twist, odd)
+            xor(shift(joined, one, joined), odd, joined)
+            xor(head, head_lag, head_out)
+            xor(tail, tail_lag, tail_out)
+        return self._words[: _STATE + steps * _STEP]
+
+
+_twister = _Twister()
 
 
 def _tempered(words: Words) -> Words:
     words = words ^ words >> 29 & 0x5555555555555555  # type: ignore[assignment]
     words ^= words << 17 & 0x71D67FFFEDA60000
     words ^= words << 37 & 0xFFF7EEE000000000
-    return words ^ words >> 43  # type: ignore[return-value]
+    words ^= words >> 43
+    return words
 
 
-def _canonical(bits: Words, dtype: Any) -> Any:
-    one = np.ones((), dtype)
-    return np.minimum(bits.astype(dtype) * np.ldexp(one, -64), np.nextafter(one, 0 * one))
+def _canonical(bits: Words, out: Any) -> None:
+    one = out.dtype.type(1)
+    out[...] = bits
+    out *= 2.0**-64
+    np.minimum(out, np.nextafter(one, 0 * one), out=out)
 
 
 def _high_product(bits: Words, bound: Any) -> Words:
@@ -81,35 +108,43 @@ class Stream:
         self._state = _direct_seed(seed) if direct else _seed_sequence(seed & _U32)
         self._ready = np.empty(0, np.uint64)
 
-    def _peek(self, count: int) -> Words:
-        if len(self._ready) < count:
-            words = _extended(self._state, -((len(self._ready) - count) // _LAG))
-            self._state = words[-_STATE:].copy()
-            self._ready = np.concatenate([self._ready, _tempered(words[_STATE:])])
-        return self._ready[:count]
+    def _pieces(self, count: int) -> Iterator[tuple[slice, Words]]:
+        """The next words in runs, each with its place among them."""
+        done = 0
+        while done < count:
+            if not len(self._ready):
+                words = _twister.extended(self._state, min(-((done - count) // _STEP), _STEPS))
+                self._state, self._ready = words[-_STATE:].copy(), _tempered(words[_STATE:])
+            piece, self._ready = self._ready[: count - done], self._ready[count - done :]
+            yield slice(done, done + len(piece)), piece
+            done += len(piece)
 
     def bits(self, count: int) -> Words:
-        drawn = self._peek(count)
-        self._ready = self._ready[count:].copy()
+        drawn = np.empty(count, np.uint64)
+        for at, piece in self._pieces(count):
+            drawn[at] = piece
         return drawn
 
     def uniform(self, count: int, dtype: Any) -> Any:
         """Values in [0, 1)."""
-        chunks = [min(_CHUNK, count - start) for start in range(0, count, _CHUNK)] or [0]
-        return np.concatenate([_canonical(self.bits(chunk), dtype) for chunk in chunks])
+        drawn = np.empty(count, dtype)
+        for at, piece in self._pieces(count):
+            _canonical(piece, drawn[at])
+        return drawn
 
     def normal(self, count: int, dtype: Any) -> Any:
         """Marsaglia's polar method, which rejects pairs outside the unit circle."""
-        found, needed = [np.empty(0, dtype)], (count + 1) // 2
-        while needed:
-            tries = min(needed, _CHUNK)
-            x, y = (2 * self.uniform(2 * tries, dtype) - 1).reshape(tries, 2).T
+        pairs, done = np.empty(((count + 1) // 2, 2), dtype), 0
+        while done < len(pairs):
+            tries = 2 * self.uniform(2 * min(len(pairs) - done, _CHUNK), dtype) - 1
+            x, y = tries[::2], tries[1::2]
             radius = x * x + y * y
-            inside = (radius > 0) & (radius <= 1)
-            scale = np.sqrt(-2 * np.log(radius[inside]) / radius[inside])
-            found.append(np.stack([y[inside] * scale, x[inside] * scale], 1).ravel())
-            needed -= len(scale)
-        return np.concatenate(found)[:count]
+            inside = np.flatnonzero((radius > 0) & (radius <= 1))
+            radius, found = radius[inside], pairs[done : done + len(inside)]
+            scale = np.sqrt(-2 * np.log(radius) / radius)
+            found[:, 0], found[:, 1] = y[inside] * scale, x[inside] * scale
+            done += len(inside)
+        return pairs.ravel()[:count]
 
     def below(self, count: int, bound: Any) -> Words:
         """Integers in [0, bound). C++ redraws with probability bound / 2^64; this does not."""

@@ -29,10 +29,11 @@ def _from_stream(
     stream: Stream, kind: str, count: int, dtype: np.dtype[Any], a: Any, b: Any
 ) -> Any:
     real = _working(dtype)
-    if kind == "uniform":
-        return stream.uniform(count, real) * (real(b) - real(a)) + real(a)
-    if kind == "normal":
-        return stream.normal(count, real) * real(b) + real(a)
+    if kind in ("uniform", "normal"):
+        values = getattr(stream, kind)(count, real)
+        values *= real(b) - real(a) if kind == "uniform" else real(b)
+        values += real(a)
+        return values
     return (
         stream.permutation(count)
         if kind == "permutation"
@@ -55,7 +56,9 @@ def _streamed(
         else default_generator.streaming() as stream
     ):
         return (
-            _from_stream(stream, kind, math.prod(shape), dtype, a, b).astype(dtype).reshape(shape)
+            _from_stream(stream, kind, math.prod(shape), dtype, a, b)
+            .astype(dtype, copy=False)
+            .reshape(shape)
         )
 
 
