@@ -6,6 +6,8 @@ import ways
 from harness import bools, case, check_forms, floats, ints, table
 
 import paddle_jax as paddle
+from paddle_jax._core.backends.tiers import compiling
+from paddle_jax._core.random import twister
 
 X, Y = floats(4, 3, 5, dtype="float32"), floats(3, 1, dtype="float32", seed=1)
 TIES = ints(4, 3, 5, high=3).astype("float32")
@@ -110,3 +112,21 @@ def test_values_out_of_range_are_left_to_the_kernel(code):
             ).tolist()
 
     assert found(ways.below_xla) == found(ways.op_by_op)
+
+
+@pytest.mark.parametrize("when", ["never", "auto"])
+def test_a_long_stream_is_paddles_in_numpy_and_compiled(real_paddle, monkeypatch, when):
+    def drawn(paddle):
+        paddle.seed(11)
+        return [
+            each.numpy()
+            for each in (paddle.rand([100_001]), paddle.randn([70_001]), paddle.rand([3]))
+        ]
+
+    monkeypatch.setattr(twister, "WORDS_BEFORE_COMPILING", 0)
+    twister._compiled.cache_clear()
+    with compiling(when):
+        found = drawn(paddle)
+    assert twister._compiled.cache_info().currsize == (when == "auto")
+    for ours, theirs in zip(found, drawn(real_paddle), strict=True):
+        np.testing.assert_allclose(ours, theirs, 1e-5, 1e-6)

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-Words = np.ndarray[Any, np.dtype[np.uint64]]
-_STATE, _LAG = 312, 156
-_U32, _TWIST = 0xFFFFFFFF, 0xB5026F5AA96619E9
-_STEP = _STATE - 1
-"""A word is made from a pair that lies `_STATE` before it, so this many pairs are at hand."""
-_STEPS = 64
-_CHUNK = _STEPS * _STEP
-"""So many words stay in the cache."""
+from .twister import STATE, Words, advanced
+
+_U32 = 0xFFFFFFFF
+_PAIRS_AT_ONCE = 1 << 15
 
 
 def _seed_sequence(seed: int) -> Words:
     """The state that `std::seed_seq{seed}` gives the engine."""
-    size = 2 * _STATE
+    size = 2 * STATE
     near, far, cells = 306, 317, [0x8B8B8B8B] * size
     for at in range(size):
         mixed = cells[at] ^ cells[(at + near) % size] ^ cells[at - 1]
@@ -39,50 +34,9 @@ def _seed_sequence(seed: int) -> Words:
 
 def _direct_seed(seed: int) -> Words:
     words = [seed % 2**64]
-    for at in range(1, _STATE):
+    for at in range(1, STATE):
         words.append((6364136223846793005 * (words[-1] ^ words[-1] >> 62) + at) % 2**64)
     return np.array(words, np.uint64)
-
-
-class _Twister(threading.local):
-    """The engine's recurrence. NumPy's overhead for each call is most of its cost, so all the
-    operands are arrays that were made beforehand."""
-
-    def __init__(self) -> None:
-        words = self._words = np.empty(_STATE + _CHUNK, np.uint64)
-        self._constants = [np.full(_STEP, each, np.uint64) for each in (0x7FFFFFFF, 1, _TWIST)]
-        self._scratch = np.empty((2, _STEP), np.uint64)
-        spans = ((0, _STEP), (1, _STEP), (_LAG, _LAG), (_STATE, _LAG))
-        spans += ((_STATE, _STEP - _LAG), (_STATE + _LAG, _STEP - _LAG))
-        self._steps = [
-            [words[at + start : at + start + size] for start, size in spans]
-            for at in range(0, _CHUNK, _STEP)
-        ]
-
-    def extended(self, state: Words, steps: int) -> Words:
-        """The state followed by `steps * _STEP` more words. The next call overwrites them."""
-        self._words[:_STATE] = state
-        (lower, one, twist), (joined, odd) = self._constants, self._scratch
-        head, tail = joined[:_LAG], joined[_LAG:]
-        xor, mask, multiply, shift = np.bitwise_xor, np.bitwise_and, np.multiply, np.right_shift
-        for first, second, head_lag, head_out, tail_lag, tail_out in self._steps[:steps]:
-            xor(mask(xor(first, second, joined), lower, joined), first, joined)
-            multiply(mask(second, one, odd), twist, odd)
-            xor(shift(joined, one, joined), odd, joined)
-            xor(head, head_lag, head_out)
-            xor(tail, tail_lag, tail_out)
-        return self._words[: _STATE + steps * _STEP]
-
-
-_twister = _Twister()
-
-
-def _tempered(words: Words) -> Words:
-    words = words ^ words >> 29 & 0x5555555555555555  # type: ignore[assignment]
-    words ^= words << 17 & 0x71D67FFFEDA60000
-    words ^= words << 37 & 0xFFF7EEE000000000
-    words ^= words >> 43
-    return words
 
 
 def _canonical(bits: Words, out: Any) -> None:
@@ -113,8 +67,7 @@ class Stream:
         done = 0
         while done < count:
             if not len(self._ready):
-                words = _twister.extended(self._state, min(-((done - count) // _STEP), _STEPS))
-                self._state, self._ready = words[-_STATE:].copy(), _tempered(words[_STATE:])
+                self._state, self._ready = advanced(self._state, count - done)
             piece, self._ready = self._ready[: count - done], self._ready[count - done :]
             yield slice(done, done + len(piece)), piece
             done += len(piece)
@@ -136,7 +89,7 @@ class Stream:
         """Marsaglia's polar method, which rejects pairs outside the unit circle."""
         pairs, done = np.empty(((count + 1) // 2, 2), dtype), 0
         while done < len(pairs):
-            tries = 2 * self.uniform(2 * min(len(pairs) - done, _CHUNK), dtype) - 1
+            tries = 2 * self.uniform(2 * min(len(pairs) - done, _PAIRS_AT_ONCE), dtype) - 1
             x, y = tries[::2], tries[1::2]
             radius = x * x + y * y
             inside = np.flatnonzero((radius > 0) & (radius <= 1))
