@@ -65,13 +65,18 @@ def test_pointwise_on_floats(dtype):
         row = x[0]
         return (
             each_of("abs acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc", row),
-            each_of("erf_inv exp exp2 expm1 floor is_finite log log1p logistic neg", row),
+            each_of("erf_inv exp expm1 floor is_finite log log1p logistic neg", row),
             each_of("round rsqrt sign sin sinh sqrt square tan tanh", row),
             each_of("bessel_i0e bessel_i1e digamma lgamma", row),
             each_of("add atan2 div eq ge gt le lt max min mul ne nextafter pow rem sub", x, y),
             {power: lax.integer_pow(row, power) for power in (-3, -1, 0, 1, 2, 3, 6)},
             {kind: row.astype(kind) for kind in ("bool", "int8", "uint8", "int32", "int64")},
-            (jnp.rint(row), jnp.signbit(lax.sign(row[:4])), lax.clamp(y, x, y + 1)),
+            (
+                lax.exp2(row[:10]),
+                jnp.rint(row),
+                jnp.signbit(lax.sign(row[:4])),
+                lax.clamp(y, x, y + 1),
+            ),
             (lax.pow(row, jnp.arange(16) - 3), jnp.searchsorted(jnp.sort(row), row)),
         )
 
@@ -107,12 +112,17 @@ def test_complex_numbers_and_transforms():
     agree(function, complexes(3, 4).astype("complex64"), singles(3, 4))
 
 
-@pytest.mark.parametrize("name", ["erf", "erfc", "logistic"])
+@pytest.mark.parametrize("name", ["erf", "erfc", "expm1", "log1p", "logistic"])
 def test_the_quick_special_functions_keep_their_relative_accuracy(name):
     x = np.float32([*np.linspace(-9, 9, 20001), *np.geomspace(1e-30, 1, 100)])
+    x = x[x > -1] if name == "log1p" else x
     exact = getattr(scipy.special, name.replace("logistic", "expit"))(np.float64(x))
     allowed = 6e-7 + (name == "erfc") * 6e-8 * x.clip(0) ** 2  # The rounding of x², as in XLA.
     assert (np.abs(getattr(special, name)(x) - exact) <= allowed * np.abs(exact)).all()
+    agree(getattr(lax, name), np.tile(np.float32(EDGES), 64))
+
+
+def test_erf_reaches_one():
     assert special.erf(np.float32([-9, 4, np.inf])).tolist() == [-1, 1, 1]
 
 

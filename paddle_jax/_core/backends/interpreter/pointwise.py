@@ -196,7 +196,7 @@ _REAL = {
     **{"acos": np.arccos, "acosh": np.arccosh, "asin": np.arcsin, "asinh": np.arcsinh},
     **{"atan": np.arctan, "atan2": np.arctan2, "atanh": np.arctanh, "cbrt": np.cbrt},
     **{"ceil": np.ceil, "floor": np.floor, "is_finite": np.isfinite},
-    **{"exp2": np.exp2, "expm1": np.expm1, "log1p": np.log1p, "rsqrt": _rsqrt},
+    **{"exp2": np.exp2, "expm1": special.expm1, "log1p": special.log1p, "rsqrt": _rsqrt},
     **{"erf": special.erf, "erfc": special.erfc, "logistic": special.logistic},
     "complex": with_out(_complex),
 }

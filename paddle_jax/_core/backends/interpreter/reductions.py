@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import total
+from ..arrays import reduced
 from .lowering import Rules, lowered
 from .pointwise import in_total_order
 from .shapes import along
@@ -26,16 +26,14 @@ def extreme(dtype: np.dtype[Any], lowest: bool) -> Any:
 
 
 def _reduce(function: Any, step: Step, *, axes: Any, **_: Any) -> Function | None:
-    dtype, start = step.output.dtype, {}
     if function in (np.maximum, np.minimum):
-        if dtype.kind == "c":
+        if step.output.dtype.kind == "c":
             return None
-        start = {"initial": extreme(dtype, lowest=function is np.maximum)}
-    return functools.partial(function.reduce, axis=tuple(axes), dtype=dtype, **start)
-
-
-def _reduce_sum(_step: Step, *, axes: Any, **_: Any) -> Function:
-    return lambda x: total(x, axes)
+        if not step.inputs[0].size:
+            start = extreme(step.output.dtype, lowest=function is np.maximum)
+            return lambda _: np.full(step.output.shape, start)
+    step.cost = (step.inputs[0].size, 0, 4)
+    return lambda x: reduced(function, x, axes)
 
 
 def as_combiner(jaxpr: Any) -> Function | None:
@@ -138,7 +136,7 @@ RULES: Rules = {
     "reduce_min": functools.partial(_reduce, np.minimum),
     "reduce_or": functools.partial(_reduce, np.bitwise_or),
     "reduce_prod": functools.partial(_reduce, np.multiply),
-    "reduce_sum": _reduce_sum,
+    "reduce_sum": functools.partial(_reduce, np.add),
     "reduce_xor": functools.partial(_reduce, np.bitwise_xor),
     "sort": _sort,
     "top_k": _top_k,

@@ -1,5 +1,5 @@
 """Special functions. The float32 ones that models use are whole-array arithmetic, which is several
-times as quick as SciPy's loops and needs no import. NumPy forms may call them too."""
+times as quick as a loop of calls and needs no SciPy. NumPy forms may call them too."""
 
 from __future__ import annotations
 
@@ -28,6 +28,9 @@ _SCALED_ERFC = (  # erfc(x) exp(x²), up to where erfc underflows
     _singles(7.00881650, 22.8997562, 41.5570543, 40.9844218, 17.3307734),
 )
 _ERF_ENDS, _ERFC_ENDS, _UNIT = _singles(-4, 4), _singles(0, 11), _singles(-1, 1)
+_WHERE_SUMS_ROUND = _singles(-0.5, 1 << 20)
+"""Outside this range, 1 + x is exact, or its logarithm does not feel the rounding."""
+_LEAST_WORTH_PASSES = 1 << 10
 _BITS_OF_TWO, _ONE_BIT = np.array(0x40000000, np.int32), np.array(1, np.int32)
 
 
@@ -77,6 +80,22 @@ def logistic(x: Any, out: Any = None) -> Any:
     found = np.exp(np.negative(x, out=out), out=out)
     found += _UNIT[1]
     return np.divide(_UNIT[1], found, out=out)
+
+
+def log1p(x: Any, out: Any = None) -> Any:
+    if x.size < _LEAST_WORTH_PASSES or x.dtype != np.float32:
+        return np.log1p(x, out=out)
+    near = x.clip(*_WHERE_SUMS_ROUND)
+    rounded = near + _UNIT[1]
+    near -= rounded - _UNIT[1]
+    near /= rounded
+    return np.add(np.log(np.add(x, _UNIT[1], out=rounded), out=rounded), near, out=out)
+
+
+def expm1(x: Any, out: Any = None) -> Any:
+    if x.size < _LEAST_WORTH_PASSES or x.dtype != np.float32:
+        return np.expm1(x, out=out)
+    return np.multiply(np.tanh(x / 2), np.exp(x) + _UNIT[1], out=out)
 
 
 def _in_float64(name: str) -> Function:

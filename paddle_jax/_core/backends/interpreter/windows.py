@@ -99,15 +99,6 @@ def _reduce_window_by(step: Step, *, jaxpr: Any, consts: Any, **geometry: Any) -
     return reduce
 
 
-def _chosen(keeps: Any, taps: Sequence[Any], labels: Sequence[Any]) -> Any:
-    """The label of the tap that each window selects."""
-    best, label = taps[0], labels[0]
-    for tap, other in zip(taps[1:], labels[1:], strict=True):
-        kept = keeps(best, tap)
-        best, label = select(kept, tap, best), select(kept, other, label)
-    return label
-
-
 def _select_and_scatter_add(step: Step, *, select_prim: Any, **geometry: Any) -> Function:
     shape, dtype = step.output.shape, step.output.dtype
     sliding, keeps = _Sliding(shape, **geometry), _COMPARISONS[select_prim.name]
@@ -116,8 +107,12 @@ def _select_and_scatter_add(step: Step, *, select_prim: Any, **geometry: Any) ->
 
     def scatter(source: Any, x: Any) -> Any:
         places = sliding.taps(np.arange(x.size).reshape(shape), x.size)
+        (best, chosen), *others = zip(sliding.taps(x, fill), places, strict=True)
+        for tap, place in others:
+            kept = keeps(best, tap)
+            best, chosen = select(kept, tap, best), select(kept, place, chosen)
         out = np.zeros(x.size + 1, dtype)  # The last stands for the padding.
-        np.add.at(out, _chosen(keeps, sliding.taps(x, fill), places).ravel(), source.ravel())
+        np.add.at(out, chosen.ravel(), source.ravel())
         return out[:-1].reshape(shape)
 
     return scatter
@@ -127,7 +122,17 @@ def _select_and_gather_add(step: Step, *, select_prim: Any, **geometry: Any) -> 
     sliding, keeps = _Sliding(step.inputs[0].shape, **geometry), _COMPARISONS[select_prim.name]
     fill = extreme(step.output.dtype, lowest=keeps is np.greater_equal)
     step.cost = sliding.cost(step.output.size, 7)
-    return lambda tangent, x: _chosen(keeps, sliding.taps(x, fill), sliding.taps(tangent, 0))
+
+    def gather(tangent: Any, x: Any) -> Any:
+        best, chosen, padding = fill, tangent.dtype.type(0), np.zeros(x.shape, bool)
+        for tap, slope, is_padding in zip(
+            *map(sliding.taps, (x, tangent, padding), (0, 0, True)), strict=True
+        ):
+            kept = keeps(best, tap) | is_padding
+            best, chosen = select(kept, tap, best), select(kept, slope, chosen)
+        return chosen
+
+    return gather
 
 
 def _convolution(
