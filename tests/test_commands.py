@@ -88,6 +88,7 @@ def test_compare_names_a_planted_layer(
 ):
     (tmp_path / "planted.py").write_text(PLANTED)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JAX_ENABLE_COMPILATION_CACHE", "false")
     assert main(
         [
             "compare",

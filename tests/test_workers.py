@@ -16,6 +16,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from harness import run_on_jax
 
 import paddle_jax as paddle
 from paddle_jax._core.backends import forks, tiers
@@ -295,3 +296,28 @@ def test_a_fork_waits_for_a_lock():
     threading.Thread(target=hold).start()
     entered.wait()
     assert in_a_fork(lambda: (lock.acquire(False), steps)) == (True, ["done"])
+
+
+ON_ANOTHER_DEVICE = """
+import os, signal, sys, jax, paddle
+
+def forked(function):
+    if not os.fork():
+        signal.alarm(60)
+        print(function())
+        sys.exit()
+    assert not os.wait()[1]
+
+forked(lambda: jax.jit(abs)(-1))
+paddle.set_device("cpu:1")
+forked(lambda: (paddle.ones([1]) + 1).place)
+where = lambda _: str((paddle.ones([1]) + 1).place)
+print(*paddle.io.DataLoader([0], collate_fn=where, num_workers=1), paddle.get_device())
+unfinished = iter(paddle.io.DataLoader([0], num_workers=1, persistent_workers=True))
+"""
+
+
+def test_an_early_fork_keeps_xla_and_later_ones_compute_on_the_host():
+    done = run_on_jax("-c", ON_ANOTHER_DEVICE, JAX_NUM_CPU_DEVICES="2")
+    assert done.stdout.splitlines() == ["1", "Place(cpu)", "Place(cpu) cpu:1"]
+    assert "Traceback" not in done.stderr

@@ -74,7 +74,8 @@ class _NeverCompiling:
 
 
 def _before() -> None:
-    locks = [each for ref in list(_locks) if (each := ref()) is not None]
+    # The newest first: whoever holds a passing lock may need a lasting one.
+    locks = [each for ref in _locks[::-1] if (each := ref()) is not None]
     _forking.held = tuple(each for each in locks if each.acquire(timeout=_SECONDS_FOR_A_LOCK))
     _forking.had_xla = not xla.is_lost and xla_bridge.backends_are_initialized()
     if _forking.had_xla:

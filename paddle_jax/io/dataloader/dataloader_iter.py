@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import sys
 from collections import deque
 from collections.abc import Iterator
 from typing import Any, Self
@@ -42,7 +43,8 @@ def _through_workers(loader: Any, fetcher: Fetcher, requests: Iterator[Any]) -> 
                 request(number)
                 yield map_fields(batch, _adopted)
     except GeneratorExit:
-        pass
+        if sys.is_finalizing():  # multiprocessing has ended the workers.
+            return
     except BaseException:
         workers.kill()
         raise
