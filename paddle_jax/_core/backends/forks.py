@@ -54,7 +54,7 @@ def divert_xla(instead: Callable[[str], NoReturn]) -> None:
     """In a forked child: call `instead`, with what was wanted, for any use of XLA by any code."""
     from jax._src.interpreters import pxla
 
-    xla.refuse = instead
+    vars(xla)["refuse"] = instead
     # A new key for JAX's caches: what the parent compiled is lowered again, and so is noticed.
     jax.make_user_context(None).set_global(os.getpid())
     # JAX announces neither of these, and both may wait for a thread.
@@ -62,9 +62,11 @@ def divert_xla(instead: Callable[[str], NoReturn]) -> None:
     jax.stages.Compiled.__call__ = lambda *_, **__: instead("compiled JAX code")  # type: ignore[method-assign]
 
 
-def _refuse_to_compile(event: str, value: Hint[float], **details: Any) -> None:
+def _refuse_to_compile(
+    event: str, value: Hint[float], fun_name: Any = "", **others: Hint[Any]
+) -> None:
     if event in (LOWERING, COMPILING):
-        xla.refuse(str(details.get("fun_name", "JAX code")))
+        xla.refuse(str(fun_name))
 
 
 class _NeverCompiling:

@@ -148,16 +148,16 @@ def _shows_on_a_terminal() -> bool:
         return False
 
 
-def _on_begin(event: str, value: Hint[float], **details: Any) -> None:
+def _on_begin(event: str, value: Hint[float], fun_name: Any = "", **others: Hint[Any]) -> None:
     is_phase = event in (TRACING, LOWERING, COMPILING) and not xla.is_lost
     if is_phase and _shows_on_a_terminal() and _is_ours():
-        _announcer.begin(event, _bare(details.get("fun_name")))
+        _announcer.begin(event, _bare(fun_name))
 
 
-def _on_end(event: str, duration_secs: float, **details: Any) -> None:
+def _on_end(event: str, duration_secs: float, fun_name: Any = "", **others: Hint[Any]) -> None:
     _announcer.end(event, duration_secs)
     if event == COMPILING and _is_ours():
-        kind, tally = _kind(_bare(details.get("fun_name"))), tallies[running_line()]
+        kind, tally = _kind(_bare(fun_name)), tallies[running_line()]
         tally.ops += kind == "op"
         tally.graphs += kind == "graph"  # A recording counts itself.
 
