@@ -27,7 +27,12 @@ def in_small_blocks(each):
         mock.patch.multiple(maxima_numpy, BLOCK_ELEMENTS=40, MOST_LOOPED_TAPS=2),
         mock.patch.multiple(separable_numpy, BLOCK_ELEMENTS=40),
         mock.patch.multiple(
-            norm_numpy, BLOCK_ELEMENTS=16, SHORT_PLANE=2, LONG_PLANE=16, LONGEST_DOT=8
+            norm_numpy,
+            BLOCK_ELEMENTS=16,
+            FEW_ELEMENTS=0,
+            SHORT_PLANE=2,
+            LONG_PLANE=16,
+            LONGEST_DOT=8,
         ),
     ):
         try:
@@ -47,6 +52,7 @@ def spoiled(x, value):
 
 test_convolutions = table(
     conv("F.conv2d(x, w, b, padding=1)", (3, 18, 6, 5), (4, 18, 3, 3), 4),
+    conv("F.conv2d(x, w, padding=[2, 0, 0, 3], groups=2)", (2, 4, 6, 5), (6, 2, 2, 3)),
     conv("F.conv2d(x, w)", (3, 4, 5, 3), (6, 4, 1, 1)),
     conv("F.conv2d(x, w, stride=2)", (2, 4, 6, 5), (6, 4, 1, 1)),
     conv("F.conv2d(x, w, None, [2, 3], [0, 3, 2, 1], [2, 1], 2)", (2, 4, 7, 9), (6, 2, 3, 2)),
@@ -59,6 +65,7 @@ test_convolutions = table(
     conv("F.conv2d_transpose(x, w, b, 2, 1, 1)", (2, 3, 4, 5), (3, 2, 3, 3), 2),
     conv("F.conv2d_transpose(x, w, stride=2, groups=3)", (2, 3, 4, 5), (3, 1, 4, 4)),
     conv("F.conv1d_transpose(x, w, groups=2, dilation=2, data_format='NLC')", (2, 5, 4), (4, 1, 3)),
+    case("F.conv1d(x, w, padding=1)", x=np.array([[[np.inf, 1, 2, 3, 4]]]), w=floats(1, 1, 3)),
     case("F.conv2d(x.detach(), w, groups=2)", x=floats(2, 2, 5, 5), w=floats(2, 1, 3, 3)),
     case("F.conv2d(x, w.detach(), groups=2)", x=floats(2, 2, 5, 5), w=floats(2, 1, 3, 3)),
     case(

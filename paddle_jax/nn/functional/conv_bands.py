@@ -1,4 +1,4 @@
-"""Depthwise convolutions in NumPy, as products with a banded matrix for each channel.
+"""Undilated depthwise convolutions in NumPy, as products with a banded matrix for each channel.
 
 The matrix maps a patch of the input to a tile of the output. Most of it is zeros, yet BLAS is far
 quicker than a pass over the array for each tap. Those zeros would spread an inf or a NaN, so the
@@ -17,7 +17,7 @@ from ..._core.backends.threads import blocks, in_parallel
 from .windows_numpy import Sizes, Sliding, assign, is_finite, packed, region, windows
 
 BLOCK_ELEMENTS = 1 << 18
-TILE_WIDTH = 16
+TILE_HEIGHT, TILE_WIDTH = 2, 16
 
 
 class _Tiling(NamedTuple):
@@ -29,10 +29,12 @@ class _Tiling(NamedTuple):
     """For each tap, its flat positions in the matrix."""
 
 
-def _tile_width(size: int, unit: int) -> int:
+def _tile_length(size: int, unit: int, most: int) -> int:
     """A multiple of `unit`; if it can be, one that leaves no partial tile to crop."""
-    widths = range(unit, max(TILE_WIDTH * 5 // 4, unit) + 1, unit)
-    return min(widths, key=lambda each: -(-size // each) * (each + 6) * (1.3 if size % each else 1))
+    lengths = range(unit, max(most, unit) + 1, unit)
+    return min(
+        lengths, key=lambda each: -(-size // each) * (each + most / 2) * (1.2 if size % each else 1)
+    )
 
 
 @functools.lru_cache(1024)
@@ -40,9 +42,10 @@ def _tiling(sliding: Sliding, sizes: Sizes, transposed: bool) -> _Tiling:
     """For a result of these sizes."""
     rank, count = len(sizes), math.prod(sliding.window)
     axes, tile, taps, is_met = [], [], 0, True
-    for axis, (size, width, stride, gap, start, _) in enumerate(zip(sizes, *sliding, strict=True)):
-        unit, reach = stride if transposed else 1, (width - 1) * gap
-        length = _tile_width(size, unit) if axis == rank - 1 else unit
+    for axis, (size, width, stride, _, start, _) in enumerate(zip(sizes, *sliding, strict=True)):
+        unit, reach = stride if transposed else 1, width - 1
+        most = TILE_WIDTH if axis == rank - 1 else TILE_HEIGHT * unit // stride
+        length = _tile_length(size, unit, most)
         if transposed:
             first, step = -((start + reach) // stride), length // stride
             sources = np.arange(first, max((length - 1 - start) // stride, first) + 1)
@@ -53,8 +56,8 @@ def _tiling(sliding: Sliding, sizes: Sizes, transposed: bool) -> _Tiling:
         axes.append((len(offsets), step, 1, first, -(-size // length)))
         tile.append(length)
         offsets = np.expand_dims(offsets, [at for at in range(2 * rank) if at % rank != axis])
-        taps = taps * width + offsets // gap
-        is_met = is_met & (offsets >= 0) & (offsets <= reach) & (offsets % gap == 0)
+        taps = taps * width + offsets
+        is_met = is_met & (offsets >= 0) & (offsets <= reach)
     matrix = np.where(is_met, taps, count).reshape(-1, math.prod(tile))
     order = np.argsort(matrix, None, "stable")[: np.count_nonzero(is_met)]
     return _Tiling(Sliding(*zip(*axes, strict=True)), tuple(tile), matrix, order.reshape(count, -1))
@@ -84,7 +87,9 @@ def sweep(
         rows = rows.reshape(len(rows), -1, len(taps))
         if partner is not None:
             seeds = partner[samples, some].swapaxes(0, 1)
-            seeds = packed(tiles(seeds if covered == sizes else region(seeds, [0] * rank, covered)))
+            seeds = packed(
+                tiles(seeds if covered == sizes else region(seeds, (0,) * rank, covered))
+            )
             found = rows.mT @ seeds.reshape(*rows.shape[:2], -1)
             dw[some] += found.reshape(len(rows), -1).take(places, 1).sum(-1)
         if w is None:

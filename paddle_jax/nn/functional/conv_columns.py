@@ -23,11 +23,13 @@ LEAST_POSITIONS = 512
 LEAST_PLANE = 128
 """Smaller planes of several samples go into one product."""
 MOST_PARTIAL_SUMS = 16
+LEAST_USES = 4
+"""Rearranging a filter pays if there are this many positions for each of its input channels."""
 
 
 def _is_pointwise(sliding: Sliding, sizes: Sizes) -> bool:
     steps = sliding.window + sliding.strides
-    return max(steps) == 1 and sliding.counts == sizes
+    return max(steps) == 1 and sliding.counts == sizes and not any(sliding.starts)
 
 
 def _matrices(x: Any, groups: int, counts: Sizes) -> Any:
@@ -62,7 +64,7 @@ def _blocks(shape: Sizes, sliding: Sliding, filters: int) -> list[tuple[slice, s
     depth = max(shape[1] * math.prod(sliding.window), filters)
     positions = max(BLOCK_ELEMENTS // depth, LEAST_POSITIONS)
     parts = []
-    for rows in blocks(height, -(-positions // math.prod(others))):
+    for rows in blocks(height, -(-2 * positions // math.prod(others))):
         start = sliding.starts[0] + rows.start * sliding.strides[0]
         starts, counts = (start, *sliding.starts[1:]), (rows.stop - rows.start, *others)
         parts.append((rows, sliding._replace(starts=starts, counts=counts)))
@@ -70,40 +72,31 @@ def _blocks(shape: Sizes, sliding: Sliding, filters: int) -> list[tuple[slice, s
     return [(each, *part) for each in samples for part in parts]
 
 
-def _columns(x: Any, sliding: Sliding, groups: int) -> Any:
-    is_as_is = _is_pointwise(sliding, x.shape[2:]) and not any(sliding.starts)
-    return _matrices(x if is_as_is else windows(x, sliding), groups, sliding.counts)
-
-
-def convolve(x: Any, w: Any, sliding: Sliding, groups: int) -> Any:
-    y = np.empty((len(x), len(w), *sliding.counts), x.dtype)
-    filters, todo = w.reshape(groups, -1, w[0].size), _blocks(x.shape, sliding, len(w))
-
-    def run(block: tuple[slice, slice, Sliding]) -> None:
-        samples, rows, part = block
-        out = y[samples, :, rows]
-        _product(filters, _columns(x[samples], part, groups), out.shape, len(todo) == 1, out)
-
-    in_parallel(run, todo)
-    return y
-
-
-def filter_gradient(x: Any, dy: Any, sliding: Sliding, groups: int) -> Any:
-    """With the filter's elements in order, but not its shape."""
-    todo = _blocks(x.shape, sliding, dy.shape[1])
+def sweep(x: Any, w: Any, dy: Any, sliding: Sliding, groups: int) -> tuple[Any, Any]:
+    """The convolution, unless `w` is None; and the filter's gradient, unless `dy` is."""
+    count = dy.shape[1] if w is None else len(w)
+    y: Any = None if w is None else np.empty((len(x), count, *sliding.counts), x.dtype)
+    filters = None if w is None else w.reshape(groups, count // groups, -1)
+    todo, is_pointwise = _blocks(x.shape, sliding, count), _is_pointwise(sliding, x.shape[2:])
     multiply = arrays.matmul if len(todo) == 1 else np.matmul
 
-    def term(block: tuple[slice, slice, Sliding]) -> Any:
-        samples, rows, part = block
-        seeds = _matrices(dy[samples, :, rows], groups, part.counts)
-        found = multiply(seeds, _columns(x[samples], part, groups).mT)
+    def run(samples: slice, rows: slice, part: Sliding) -> Any:
+        taken = x[samples, :, rows] if is_pointwise else windows(x[samples], part)
+        columns = _matrices(taken, groups, part.counts)
+        if w is not None:
+            out = y[samples, :, rows]
+            _product(filters, columns, out.shape, len(todo) == 1, out)
+        if dy is None:
+            return 0
+        found = multiply(_matrices(dy[samples, :, rows], groups, part.counts), columns.mT)
         return found[0] if len(found) == 1 else found.sum(0)
 
     partial_sums = in_parallel(
-        lambda some: functools.reduce(operator.iadd, map(term, todo[some])),
+        lambda some: functools.reduce(operator.iadd, itertools.starmap(run, todo[some])),
         blocks(len(todo), -(-len(todo) // MOST_PARTIAL_SUMS)),
     )
-    return functools.reduce(operator.iadd, partial_sums)
+    dw = functools.reduce(operator.iadd, partial_sums)
+    return y, None if dy is None else dw.reshape(count, -1, *sliding.window)
 
 
 @functools.lru_cache(1024)
@@ -147,11 +140,10 @@ def _add_windows(dx: Any, columns: Any, sliding: Sliding) -> None:
         assign(dx[of_input], total.reshape(spare.shape)[of_grid])
 
 
-def input_gradient(dy: Any, w: Any, sliding: Sliding, groups: int, sizes: Sizes) -> Any:
+def _scattered(dy: Any, w: Any, sliding: Sliding, groups: int, sizes: Sizes) -> Any:
+    """The input's gradient, as a sum of the windows' own."""
     taps, plane, width = math.prod(sliding.window), math.prod(sliding.counts), w.shape[1]
     filters = w.reshape(groups, -1, width * taps).mT
-    if _is_pointwise(sliding, sizes) and not any(sliding.starts):
-        return convolve(dy, filters.reshape(groups * width, -1), sliding, groups)
     dx = np.zeros((len(dy), groups * width, *sizes), dy.dtype)
     samples = max(BLOCK_ELEMENTS // (groups * width * taps), LEAST_POSITIONS) // plane
     # A large sample goes by channels, whose sums do not overlap as those of rows would.
@@ -167,3 +159,28 @@ def input_gradient(dy: Any, w: Any, sliding: Sliding, groups: int, sizes: Sizes)
 
     in_parallel(run, todo)
     return dx
+
+
+def _turned(w: Any, groups: int) -> Any:
+    """The filter with its inputs and outputs swapped and its window reversed."""
+    taps = w.reshape(groups, len(w) // groups, w.shape[1], -1)[..., ::-1]
+    return taps.swapaxes(1, 2).reshape(groups * w.shape[1], -1, *w.shape[2:])
+
+
+def sweep_back(dy: Any, w: Any, x: Any, sliding: Sliding, groups: int, sizes: Sizes) -> Any:
+    """The gradient of the input, unless `w` is None; and that of the filter, unless `x` is."""
+    dx = dw = None
+    if w is not None:
+        is_small = LEAST_USES * w.shape[1] <= len(dy) * math.prod(sizes)
+        is_cheap = is_small and len(w) <= 2 * groups * w.shape[1]
+        if max(sliding.strides) == 1 and (is_cheap or _is_pointwise(sliding, sizes)):
+            # It is one more convolution, whose columns serve both gradients.
+            axes = zip(sliding.starts, sliding.window, sliding.dilations, strict=True)
+            starts = tuple([-start - (width - 1) * gap for start, width, gap in axes])
+            back = sliding._replace(starts=starts, counts=sizes)
+            dx, dw = sweep(dy, _turned(w, groups), x if is_small else None, back, groups)
+        else:
+            dx = _scattered(dy, w, sliding, groups, sizes)
+    if dw is not None and np.isfinite(dw).all():  # Or the padding of `dy` may have met an inf.
+        return dx, _turned(dw, groups)
+    return dx, None if x is None else sweep(x, None, dy, sliding, groups)[1]

@@ -22,19 +22,13 @@ def _sweep(
 ) -> tuple[Any, Any]:
     """As `conv_bands.sweep`, for any filter and any values."""
     is_depthwise = 1 < groups == source.shape[1] == (partner.shape[1] if w is None else len(w))
-    if is_depthwise and (w is None or w.shape[1] == 1):
+    if is_depthwise and (w is None or w.shape[1] == 1) and max(sliding.dilations) == 1:
         found = conv_bands.sweep(source, w, partner, sliding, sizes, transposed)
         if found is not None:
             return found
-    y = dw = None
-    if w is not None and transposed:
-        y = conv_columns.input_gradient(source, w, sliding, groups, sizes)
-    elif w is not None:
-        y = conv_columns.convolve(source, w, sliding, groups)
-    if partner is not None:
-        x, dy = (partner, source) if transposed else (source, partner)
-        dw = conv_columns.filter_gradient(x, dy, sliding, groups)
-    return y, dw
+    if transposed:
+        return conv_columns.sweep_back(source, w, partner, sliding, groups, sizes)
+    return conv_columns.sweep(source, w, partner, sliding, groups)
 
 
 def conv_form(plan: Plan, transposed: bool) -> Form:

@@ -23,11 +23,12 @@ def _blocks(planes: Any, sliding: Sliding) -> list[slice]:
 
 def _taps(planes: Any, sliding: Sliding) -> Any:
     """[a window's positions, all the windows]"""
-    found = np.moveaxis(windows(planes, sliding, -np.inf), 0, len(sliding.window))
+    found, rank = windows(planes, sliding, -np.inf), len(sliding.window)
+    found = found.transpose(*range(1, rank + 1), 0, *range(rank + 1, found.ndim))
     return packed(found).reshape(math.prod(sliding.window), -1)
 
 
-@functools.lru_cache(256)
+@functools.lru_cache(64)
 def _places(sliding: Sliding, sizes: tuple[int, ...]) -> tuple[Any, Any]:
     """Flat positions in a plane: of each window's corner, and of each tap from there."""
     rank, units = len(sizes), [math.prod(sizes[at + 1 :]) for at in range(len(sizes))]

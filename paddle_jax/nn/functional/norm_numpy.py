@@ -5,6 +5,7 @@ They see an array as [samples, channels, plane], with statistics for each channe
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -16,6 +17,8 @@ from ..._core.backends.threads import blocks, in_parallel
 from .windows_numpy import channels_first, in_layout
 
 BLOCK_ELEMENTS = 1 << 17
+FEW_ELEMENTS = 1 << 12
+"""BLAS starts no threads for these."""
 SHORT_PLANE, LONG_PLANE = 64, 512
 LONGEST_DOT = 1 << 14
 """BLAS adds in only a few running sums, so its error grows with the length."""
@@ -28,6 +31,8 @@ def _in_blocks(function: Callable[[slice], Any], x: Any) -> list[Any]:
         np.setbufsize(LONG_PLANE)  # Or NumPy would copy what it broadcasts. This is undone for us.
         return function(some)
 
+    if x.size <= FEW_ELEMENTS:
+        return function(slice(None))
     samples, channels, plane = x.shape
     least = -(-LONG_PLANE // plane) if samples > 1 else 1
     found = in_parallel(run, blocks(channels, max(BLOCK_ELEMENTS // (samples * plane), least)))
@@ -38,12 +43,18 @@ def _sums(x: Any, y: Any = None) -> Any:
     """Of `x`, or of `x * y`, for each channel."""
     samples, _, plane = x.shape
     if plane < SHORT_PLANE and samples > 1:
-        return total(total(x if y is None else x * y, [0]), [1])
+        return _over_samples(x if y is None else x * y) @ _ones(plane, x.dtype)
     if plane > LONGEST_DOT:
         parts = blocks(plane, LONGEST_DOT)
         return sum(_sums(x[..., at], y if y is None else y[..., at]) for at in parts)
-    found = x @ np.ones(plane, x.dtype) if y is None else np.vecdot(x, y)
-    return found[0] if samples == 1 else found.sum(0, np.float64).astype(x.dtype)
+    return _over_samples(x @ _ones(plane, x.dtype) if y is None else np.vecdot(x, y))
+
+
+def _over_samples(x: Any) -> Any:
+    return x[0] if len(x) == 1 else np.add.reduce(x) if len(x) <= 64 else total(x, [0])
+
+
+_ones = functools.lru_cache(64)(np.ones)
 
 
 def _along(vector: Any, x: Any) -> Any:
@@ -202,7 +213,7 @@ def _row_norm_gradient(dy: Any, x: Any, weight: Any, epsilon: float, centre: boo
         _pull(seeds if weight is None else seeds * weight.ravel(), centred, out, scale, 1, centre)
         return sums
 
-    return dx, *[total(each, [0]) for each in _in_blocks(run, x)]
+    return dx, *map(_over_samples, _in_blocks(run, x))
 
 
 def _as_rows(x: Any, start: int) -> Any:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+import math
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,31 +52,44 @@ def packed(x: Any) -> Any:
     return x if x.flags.c_contiguous else assign(np.empty(x.shape, x.dtype), x)
 
 
-def region(x: Any, starts: Sequence[int], sizes: Sequence[int], fill: float = 0) -> Any:
-    """A box of the last axes, in C order. What lies outside `x` is `fill`."""
-    lead = x.ndim - len(sizes)
-    source: list[Any] = [...]
-    target: list[Any] = [...]
-    for start, size, length in zip(starts, sizes, x.shape[lead:], strict=True):
+@functools.lru_cache(4096)
+def _overlap(lengths: Sizes, starts: Sizes, sizes: Sizes) -> tuple[Any, Any]:
+    """What an array and a box have in common, as an index of each."""
+    of_array: list[Any] = [...]
+    of_box: list[Any] = [...]
+    for length, start, size in zip(lengths, starts, sizes, strict=True):
         low = max(start, 0)
         high = max(min(start + size, length), low)
-        source.append(slice(low, high))
-        target.append(slice(low - start, high - start))
-    inside, shape = x[tuple(source)], (*x.shape[:lead], *sizes)
+        of_array.append(slice(low, high))
+        of_box.append(slice(low - start, high - start))
+    return tuple(of_array), tuple(of_box)
+
+
+def region(x: Any, starts: Sizes, sizes: Sizes, fill: float = 0) -> Any:
+    """A box of the last axes, in C order. What lies outside `x` is `fill`."""
+    of_x, of_box = _overlap(x.shape[-len(sizes) :], starts, sizes)
+    inside, shape = x[of_x], x.shape[: -len(sizes)] + sizes
     if inside.shape == shape:
         return packed(inside)
     box = np.full(shape, fill, x.dtype) if fill else np.zeros(shape, x.dtype)
-    assign(box[tuple(target)], inside)
+    assign(box[of_box], inside)
     return box
+
+
+@functools.lru_cache(4096)
+def _steps(sliding: Sliding, itemsize: int) -> tuple[Sizes, Sizes]:
+    """The spans, and in an array of those the bytes between taps and between windows."""
+    spans = sliding.spans
+    units = [itemsize * math.prod(spans[at + 1 :]) for at in range(len(spans))]
+    return spans, tuple(map(operator.mul, units * 2, sliding.dilations + sliding.strides))
 
 
 def windows(x: Any, sliding: Sliding, fill: float = 0) -> Any:
     """A view, [*the leading axes, *window, *counts], of `x` or of a padded copy."""
-    x = region(x, sliding.starts, sliding.spans, fill)
-    lead = x.ndim - len(sliding.window)
-    steps = zip(x.strides[lead:] * 2, sliding.dilations + sliding.strides, strict=True)
-    strides = (*x.strides[:lead], *[unit * step for unit, step in steps])
-    return np.ndarray(x.shape[:lead] + sliding.window + sliding.counts, x.dtype, x, 0, strides)
+    spans, steps = _steps(sliding, x.itemsize)
+    x, lead = region(x, sliding.starts, spans, fill), x.ndim - len(spans)
+    shape = x.shape[:lead] + sliding.window + sliding.counts
+    return np.ndarray(shape, x.dtype, x, 0, x.strides[:lead] + steps)
 
 
 def is_finite(x: Any) -> bool:
