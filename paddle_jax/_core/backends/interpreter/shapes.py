@@ -95,6 +95,10 @@ def _iota(step: Step, **_: Any) -> Function:
     return lambda: np.arange(shape[0], dtype=counting).astype(dtype, copy=False).reshape(shape)
 
 
+def _empty(step: Step, **_: Any) -> Function:
+    return lambda: np.zeros(step.output.shape, step.output.dtype)
+
+
 def _bitcast(step: Step, **_: Any) -> Function:
     shape, dtype = step.output.shape, step.output.dtype
     return lambda x: np.ascontiguousarray(x).reshape(-1).view(dtype).reshape(shape)
@@ -105,7 +109,8 @@ RULES: Rules = {
     "concatenate": lambda _, dimension: lambda *parts: np.concatenate(parts, dimension),
     "dynamic_slice": _dynamic_slice,
     "dynamic_update_slice": lambda _: _dynamic_update_slice,
-    "empty": lambda step, **_: lambda: np.zeros(step.output.shape, step.output.dtype),
+    "empty": _empty,
+    "empty2": _empty,
     "iota": _iota,
     "pad": lambda step, padding_config: padding(step.inputs[0].shape, padding_config),
     "platform_index": lambda step, platforms: lambda: step.output.dtype.type(on_cpu(platforms)),
