@@ -90,7 +90,7 @@ class _AnyShape:
             other = arrays[at].shape
             if other != shape and other:
                 shape = np.broadcast(*[arrays[at] for at in self._free]).shape if shape else other
-        if math.prod(shape) < fusion.LEAST_FUSED:
+        if not fusion.pays(math.prod(shape), len(self._steps)):
             found = list(self._small(arrays))
         else:
             most = max([arrays[at].size for at in self._free])

@@ -39,6 +39,11 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
+def pays(size: int, steps: int) -> bool:
+    """A lone step has no temporaries, and gains only from threads."""
+    return size >= (LEAST_FUSED if steps > 1 else _LEAST_SHARED_WORK)
+
+
 class Fused:
     """Pointwise steps whose results all have one shape, which is given with each call."""
 
@@ -119,7 +124,7 @@ def _cut(shape: Shape) -> list[tuple[Any, ...]]:
     return list(itertools.product(*map(range, shape[:axis]), parts))
 
 
-def fused_step(steps: Sequence[Step], outputs: Sequence[Value]) -> Step:
+def _fused_step(steps: Sequence[Step], outputs: Sequence[Value]) -> Step:
     fused, shape = Fused(steps, outputs), outputs[0].shape
     step = Step("fused", fused.inputs, outputs)
     step.function, step.several = lambda *arrays: fused(shape, *arrays), True
@@ -145,8 +150,8 @@ def with_fusions(steps: Sequence[Step], outputs: Sequence[Value]) -> list[Step]:
     live, found = set(outputs), []
     for group in reversed([*groups, run] if run else groups):
         step = group[0]
-        if len(group) > 1 or (step.is_pointwise and step.output.size > BLOCK):
-            step = fused_step(group, [each.output for each in group if each.output in live])
+        if step.is_pointwise and pays(step.output.size, len(group)):
+            step = _fused_step(group, [each.output for each in group if each.output in live])
         live.update(step.inputs)
         found.append(step)
     return found[::-1]
