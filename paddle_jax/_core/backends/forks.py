@@ -62,9 +62,7 @@ def divert_xla(instead: Callable[[str], NoReturn]) -> None:
     jax.stages.Compiled.__call__ = lambda *_, **__: instead("compiled JAX code")  # type: ignore[method-assign]
 
 
-def _refuse_to_compile(
-    event: str, value: Hint[float], fun_name: Any = "", **others: Hint[Any]
-) -> None:
+def _refuse_to_compile(event: str, value: Hint[float], fun_name: Any = "", **_: Any) -> None:
     if event in (LOWERING, COMPILING):
         xla.refuse(str(fun_name))
 

@@ -148,13 +148,13 @@ def _shows_on_a_terminal() -> bool:
         return False
 
 
-def _on_begin(event: str, value: Hint[float], fun_name: Any = "", **others: Hint[Any]) -> None:
+def _on_begin(event: str, value: Hint[float], fun_name: Any = "", **_: Any) -> None:
     is_phase = event in (TRACING, LOWERING, COMPILING) and not xla.is_lost
     if is_phase and _shows_on_a_terminal() and _is_ours():
         _announcer.begin(event, _bare(fun_name))
 
 
-def _on_end(event: str, duration_secs: float, fun_name: Any = "", **others: Hint[Any]) -> None:
+def _on_end(event: str, duration_secs: float, fun_name: Any = "", **_: Any) -> None:
     _announcer.end(event, duration_secs)
     if event == COMPILING and _is_ours():
         kind, tally = _kind(_bare(fun_name)), tallies[running_line()]
