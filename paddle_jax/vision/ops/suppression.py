@@ -17,22 +17,20 @@ from paddle_jax._core.engine.state import in_dynamic_mode
 from paddle_jax._core.engine.tensor import Tensor
 
 _INT32 = np.dtype("int32")
+_AT_ONCE = 32
+"""How many boxes are compared with all the others in one step."""
 
 
 def _overlaps(box: Any, others: Any, extra: int) -> Any:
     """Intersection over union; `extra` is 1 where coordinates count whole pixels."""
 
-    def area(boxes: Any) -> Any:
-        sides = boxes[..., 2:] - boxes[..., :2]
-        return np.where((sides < 0).any(-1), 0, (sides + extra).prod(-1))
+    def area(left: Any, top: Any, right: Any, bottom: Any) -> Any:
+        width, height = right - left, bottom - top
+        return np.where((width < 0) | (height < 0), 0, (width + extra) * (height + extra))
 
-    shared = area(
-        np.concatenate(
-            [np.maximum(box[..., :2], others[..., :2]), np.minimum(box[..., 2:], others[..., 2:])],
-            -1,
-        )
-    )
-    union = area(box) + area(others) - shared
+    a, b = (np.moveaxis(each, -1, 0).copy() for each in (box, others))
+    shared = area(*map(np.maximum, a[:2], b[:2]), *map(np.minimum, a[2:], b[2:]))
+    union = area(*a) + area(*b) - shared
     return shared / np.where(union > 0, union, 1)
 
 
@@ -42,14 +40,18 @@ def _ranked(scores: Any, floor: float = -np.inf, most: int = -1) -> Any:
 
 
 def _greedy(boxes: Any, order: Any, threshold: float, extra: int = 0, eta: float = 1.0) -> Any:
-    kept = []
+    kept: list[int] = []
     worst = np.zeros(len(order))
     while len(order):
-        kept.append(order[0])
-        worst = np.maximum(worst[1:], _overlaps(boxes[order[0]], boxes[order[1:]], extra))
-        if eta < 1 and threshold > 0.5:
-            threshold *= eta
-        order, worst = order[1:][worst <= threshold], worst[worst <= threshold]
+        table = _overlaps(boxes[order[:_AT_ONCE], None], boxes[order], extra)
+        for at, row in enumerate(table):
+            if worst[at] <= threshold or not kept:
+                kept.append(order[at])
+                np.maximum(worst, row, out=worst)
+                if eta < 1 and threshold > 0.5:
+                    threshold *= eta
+        remaining = np.flatnonzero(worst[_AT_ONCE:] <= threshold) + _AT_ONCE
+        order, worst = order[remaining], worst[remaining]
     return np.array(kept, np.int64)
 
 
