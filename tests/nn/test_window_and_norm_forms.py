@@ -138,3 +138,10 @@ def test_a_value_that_is_not_finite_reaches_only_its_own_windows(function, value
             y.backward(y.detach())
         found.append((y.numpy(), x.grad.numpy()))
     np.testing.assert_equal(*found)
+
+
+def test_a_norm_leaves_the_buffer_size_of_numpy_as_it_was():
+    before = np.getbufsize()
+    with ways.untraced():
+        paddle.nn.functional.layer_norm(paddle.to_tensor(floats(100, 100)), 100)
+    assert np.getbufsize() == before

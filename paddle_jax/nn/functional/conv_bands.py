@@ -95,7 +95,7 @@ def sweep(
         if w is None:
             return True
         found, out = rows @ w[some].take(taps, 1), y[samples, some].swapaxes(0, 1)
-        whole = out if covered == sizes else np.empty(out.shape[:2] + covered, out.dtype)
+        whole: Any = out if covered == sizes else np.empty(out.shape[:2] + covered, out.dtype)
         if tile[-1] == found.shape[-1] and whole is out:  # The tiles are in order already.
             assign(out.reshape(*out.shape[:2], -1), found.reshape(*out.shape[:2], -1))
         else:

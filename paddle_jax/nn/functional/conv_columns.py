@@ -107,7 +107,8 @@ def _phases(sliding: Sliding, sizes: Sizes) -> tuple[Sizes, list[Any]]:
     Gives the grid's sizes and, for each phase, its slices of the input and of the grid, and its
     taps with their shifts.
     """
-    grid, axes = [], []
+    grid: list[int] = []
+    axes: list[list[Any]] = []
     for size, width, stride, dilation, start, count in zip(sizes, *sliding, strict=True):
         grid.append(count + (width - 1) * dilation // stride)
         axes.append([])
@@ -130,7 +131,7 @@ def _phases(sliding: Sliding, sizes: Sizes) -> tuple[Sizes, list[Any]]:
 def _add_windows(dx: Any, columns: Any, sliding: Sliding) -> None:
     """Sum [samples, channels, taps, *counts] into `dx`, which is zero."""
     grid, phases = _phases(sliding, dx.shape[2:])
-    spare = np.zeros(dx.shape[:2] + grid, dx.dtype)
+    spare: Any = np.zeros(dx.shape[:2] + grid, dx.dtype)
     corner, flat = spare[(..., *map(slice, sliding.counts))], spare.reshape(-1)
     for of_input, of_grid, taps in phases:
         total = np.zeros(spare.size, dx.dtype)

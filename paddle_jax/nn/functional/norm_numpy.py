@@ -28,7 +28,7 @@ def _in_blocks(function: Callable[[slice], Any], x: Any) -> list[Any]:
     """Call it for slices of the channels, and join each of the vectors that it gives."""
 
     def run(some: slice) -> Any:
-        np.setbufsize(LONG_PLANE)  # Or NumPy would copy what it broadcasts. This is undone for us.
+        np.setbufsize(LONG_PLANE)  # Or NumPy copies what it broadcasts. `in_parallel` resets it.
         return function(some)
 
     if x.size <= FEW_ELEMENTS:
