@@ -16,7 +16,7 @@ from .pointwise import in_total_order
 from .shapes import along
 from .steps import Function, Step, as_function
 
-_WIDER = {np.dtype("float32"): np.float64, np.dtype("complex64"): np.complex128}
+_WIDER: dict[Any, Any] = {np.dtype("float32"): np.float64, np.dtype("complex64"): np.complex128}
 
 
 def extreme(dtype: np.dtype[Any], lowest: bool) -> Any:
