@@ -14,6 +14,7 @@ import numpy as np
 
 from ..._core.backends.arrays import total
 from ..._core.backends.threads import blocks, in_parallel
+from ..._core.base.hints import Hint
 from .windows_numpy import channels_first, in_layout
 
 BLOCK_ELEMENTS = 1 << 17
@@ -129,7 +130,7 @@ def batch_norm(
 
 
 def batch_norm_gradient(
-    wanted: Any, seeds: Any, x: Any, *others: Any, epsilon: float, last: bool, **_: Any
+    wanted: Any, seeds: Any, x: Any, *others: Any, momentum: Hint[float], epsilon: float, last: bool
 ) -> Any:
     x = _by_channel(x, last)
     if seeds[0] is None or x.size == x.shape[1]:
@@ -224,7 +225,9 @@ def layer_norm(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) ->
     return _row_norm(_as_rows(x, start), weight, bias, epsilon)[0].reshape(x.shape)
 
 
-def layer_norm_gradient(_: Any, dy: Any, x: Any, *affine: Any, start: int, epsilon: float) -> Any:
+def layer_norm_gradient(
+    _wanted: Any, dy: Any, x: Any, *affine: Any, start: int, epsilon: float
+) -> Any:
     return _row_norm_gradient(dy, _as_rows(x, start), affine[0], epsilon)
 
 
@@ -233,7 +236,9 @@ def rms_norm(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> A
     return y.reshape(x.shape), scale.reshape(x.shape[:start])
 
 
-def rms_norm_gradient(_: Any, seeds: Any, x: Any, *affine: Any, start: int, epsilon: float) -> Any:
+def rms_norm_gradient(
+    _wanted: Any, seeds: Any, x: Any, *affine: Any, start: int, epsilon: float
+) -> Any:
     if seeds[1] is not None:
         return None
     return _row_norm_gradient(seeds[0], _as_rows(x, start), affine[0], epsilon, centre=False)
@@ -260,7 +265,7 @@ def _standardized_groups(x: Any, groups: int | None, epsilon: float) -> Any:
 
 
 def group_norm_gradient(
-    _: Any, dy: Any, x: Any, *affine: Any, groups: int | None, epsilon: float, last: bool
+    _wanted: Any, dy: Any, x: Any, *affine: Any, groups: int | None, epsilon: float, last: bool
 ) -> Any:
     x, dy = channels_first(x, last), _by_channel(channels_first(dy, last), False)
     scaled, rows = dy * _along(_vectors(x, affine[0])[0], dy), _as_rows(_as_groups(x, groups), 2)
