@@ -226,7 +226,7 @@ def layer_norm(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) ->
 
 
 def layer_norm_gradient(
-    _wanted: Any, dy: Any, x: Any, *affine: Any, start: int, epsilon: float
+    wanted: Hint[Any], dy: Any, x: Any, *affine: Any, start: int, epsilon: float
 ) -> Any:
     return _row_norm_gradient(dy, _as_rows(x, start), affine[0], epsilon)
 
@@ -237,7 +237,7 @@ def rms_norm(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> A
 
 
 def rms_norm_gradient(
-    _wanted: Any, seeds: Any, x: Any, *affine: Any, start: int, epsilon: float
+    wanted: Hint[Any], seeds: Any, x: Any, *affine: Any, start: int, epsilon: float
 ) -> Any:
     if seeds[1] is not None:
         return None
@@ -265,7 +265,7 @@ def _standardized_groups(x: Any, groups: int | None, epsilon: float) -> Any:
 
 
 def group_norm_gradient(
-    _wanted: Any, dy: Any, x: Any, *affine: Any, groups: int | None, epsilon: float, last: bool
+    wanted: Hint[Any], dy: Any, x: Any, *affine: Any, groups: int | None, epsilon: float, last: bool
 ) -> Any:
     x, dy = channels_first(x, last), _by_channel(channels_first(dy, last), False)
     scaled, rows = dy * _along(_vectors(x, affine[0])[0], dy), _as_rows(_as_groups(x, groups), 2)
