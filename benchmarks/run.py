@@ -6,15 +6,14 @@ import math
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 
 HERE = Path(__file__).parent
-NAMES = "mlp lenet resnet18 mobilenet transformer lstm pinn resnet50_inference generation".split()
-OURS = ("-m", "paddle_jax")
+NAMES = "mlp lenet resnet18 mobilenet transformer lstm pinn resnet50_inference".split()
+OURS = ("-m", "paddle_jax", "--no-compile-cache")
 MISSING = dict.fromkeys(["seconds", "warm_up", "mib"], math.nan)
 CORES = str(os.cpu_count())
 PADDLE_SETTINGS = [
@@ -24,7 +23,7 @@ PADDLE_SETTINGS = [
     ("model", CORES, "1"),
 ]
 TIMES = ["Paddle", "plain JAX", "eager", "compiled"]
-COSTS = ["cold warm-up, s", "cached warm-up, s", "peak memory over Paddle's"]
+COSTS = ["first three steps, s", "peak memory over Paddle's"]
 
 
 def measure(*arguments, **variables):
@@ -41,32 +40,15 @@ def measure(*arguments, **variables):
 
 
 def row(name):
-    script, compiles = HERE / "workloads.py", name != "generation"
+    script = HERE / "workloads.py"
     tried = [
         measure(script, name, mode, OMP_NUM_THREADS=threads, FLAGS_use_onednn=onednn)
         for mode, threads, onednn in PADDLE_SETTINGS
-        if compiles or mode == "eager"
     ]
     theirs = tried[np.nanargmin([each["seconds"] for each in tried])]
-    with tempfile.TemporaryDirectory() as folder:
-        cache = {
-            "JAX_COMPILATION_CACHE_DIR": folder,
-            "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
-        }
-        cold, cached = (
-            measure(*OURS, script, name, "step" if compiles else "eager", **cache) for _ in range(2)
-        )
-    runs = (
-        [
-            theirs,
-            measure(HERE / "plain_jax.py", name),
-            measure(*OURS, script, name, "eager"),
-            cached,
-        ]
-        if compiles
-        else [theirs, MISSING, cached, MISSING]
-    )
-    costs = cold["warm_up"], cached["warm_up"], cold["mib"] / theirs["mib"]
+    eager, compiled = (measure(*OURS, script, name, mode) for mode in ("eager", "step"))
+    runs = theirs, measure(HERE / "plain_jax.py", name), eager, compiled
+    costs = compiled["warm_up"], max(eager["mib"], compiled["mib"]) / theirs["mib"]
     return dict(
         zip(TIMES + COSTS, [*(each["seconds"] * 1e3 for each in runs), *costs], strict=True)
     )
@@ -95,7 +77,7 @@ def draw(rows, path):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=[*NAMES, "overheads"])
+    parser.add_argument("names", nargs="*", default=[*NAMES, "cold", "overheads"])
     names, rows = parser.parse_args().names, {}
     show("workload", *(f"{each}, ms" for each in TIMES), *COSTS)
     show(*["---"] * (1 + len(TIMES + COSTS)))
@@ -104,7 +86,7 @@ if __name__ == "__main__":
         show(name, *("" if math.isnan(each) else f"{each:.1f}" for each in rows[name].values()))
     if len(rows) == len(NAMES):
         draw(rows, HERE.parent / "docs" / "speed.png")
+    if "cold" in names:
+        subprocess.run([sys.executable, HERE / "cold.py"], check=True)
     if "overheads" in names:
-        subprocess.run(
-            [sys.executable, *OURS, "--no-compile-cache", HERE / "overheads.py"], check=True
-        )
+        subprocess.run([sys.executable, *OURS, HERE / "overheads.py"], check=True)

@@ -21,9 +21,11 @@ def peak_mib():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def report(step):
+def report(step, settle=0):
     start = time.perf_counter()
     for _ in range(3):
         step()
     warm_up = time.perf_counter() - start
+    while time.perf_counter() < start + warm_up + settle:
+        step()
     print(json.dumps({"seconds": medians(step)[0], "warm_up": warm_up, "mib": peak_mib()}))
