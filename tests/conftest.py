@@ -2,6 +2,7 @@ import os
 
 # Most of the suite's time is LLVM optimising code that runs once on a few numbers.
 os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
+os.environ.setdefault("JAX_ENABLE_COMPILATION_CACHE", "false")  # Spare the user's cache folder.
 
 import hypothesis
 import pytest

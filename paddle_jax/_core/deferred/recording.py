@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Sequence
 from typing import Any
 
+from ..backends import forks
 from ..backends.launcher import key_below_xla
 from ..backends.tiers import Heat
 from ..base.compilations import running_line, tallies
@@ -69,7 +70,7 @@ class Recording:
     _arrays: list[Any]
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()  # Another thread may read a pending value.
+        self.lock = forks.lock()  # Another thread may read a pending value.
         self.steps: list[tuple[Op, tuple[int, ...], int, object]] = []
         """An op, the slots that it reads, the slot after its last output, and its scope."""
         self._inputs: dict[int, tuple[Any, Spec | None]] = {}

@@ -7,7 +7,6 @@ import copy
 import dataclasses
 import hashlib
 import secrets
-import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +14,7 @@ import jax
 import numpy as np
 from jax import Array
 
+from ..backends import forks
 from ..base.spec import Spec
 from ..engine.kernel import host_kernel
 from ..engine.state import state
@@ -34,7 +34,7 @@ class GeneratorState:
 
 class Generator:
     def __init__(self, seed: int | None = None) -> None:
-        self._lock = threading.Lock()
+        self._lock = forks.lock()
         self.manual_seed(secrets.randbits(63) if seed is None else seed)
 
     def manual_seed(self, seed: int) -> Generator:
