@@ -1,4 +1,4 @@
-"""The NumPy forms of products, activations, losses, attention and dropout agree with XLA."""
+"""The NumPy forms of products, activations, losses, attention, RNNs and dropout agree with XLA."""
 
 import numpy as np
 import pytest
@@ -18,6 +18,7 @@ def small_blocks(monkeypatch):
 
 test_products = table(
     case("F.linear(x, w, b)", x=floats(2, 3, 4), w=floats(4, 5), b=floats(5)),
+    case("x @ w", x=floats(256, 128), w=floats(128, 128)),
     case("x @ y", x=floats(2, 1, 3, 4), y=floats(5, 4, 2)),
     case("x @ v, u @ y", x=floats(2, 3, 4), y=floats(2, 4, 3), v=floats(4), u=floats(4)),
     case("paddle.matmul(x, y, True, True)", x=floats(2, 4, 3), y=floats(5, 4)),
@@ -74,6 +75,19 @@ test_attention = table(
     case(_ATTEND + "is_causal=True)", **_QKV),
     case(_ATTEND + "m)", **_QKV, m=floats(2, 3, 5)),
     case(_ATTEND + "m)", **_QKV, m=bools(3, 5) & [[True], [False], [True]]),
+    by=check_forms,
+)
+
+_STEPS = {"x": floats(3, 4, 2), "h": floats(3, 5), "n": np.array([4, 2, 1])}
+test_recurrence = table(
+    case("layer(x, (h, c))", layer="nn.RNN(nn.LSTMCell(2, 5))", **_STEPS, c=floats(3, 5, seed=1)),
+    case("layer(x, h, n)", layer="nn.RNN(nn.GRUCell(2, 5), is_reverse=True)", **_STEPS),
+    case("layer(x, None, n)", layer="nn.LSTM(2, 5)", **_STEPS),
+    case(
+        "layer(x)[1]",
+        layer="nn.SimpleRNN(2, 5, time_major=True, activation='relu')",
+        x=floats(4, 3, 2),
+    ),
     by=check_forms,
 )
 

@@ -10,8 +10,8 @@ from jax import Array, lax
 
 from ..._core.engine.kernel import kernel
 from ...tensor.linalg.products import product
-
-States = tuple[Array, ...]
+from .cells import States, gates_of, next_states
+from .recurrence_forms import SCAN
 
 
 def _advance(
@@ -25,16 +25,8 @@ def _advance(
     """`projected` is the input's share of the gates, and `recurrent` is the transposed weight."""
     carried = states[0] @ recurrent
     carried = carried if b_hh is None else carried + b_hh
-    if mode == "LSTM":
-        write, forget, candidate, read = jnp.split(projected + carried, 4, -1)
-        cell = lax.logistic(forget) * states[1] + lax.logistic(write) * jnp.tanh(candidate)
-        hidden = lax.logistic(read) * jnp.tanh(cell)
-        return hidden if w_ho is None else hidden @ w_ho, cell
-    if mode == "GRU":
-        new, old = jnp.split(projected, 3, -1), jnp.split(carried, 3, -1)
-        candidate = jnp.tanh(new[2] + lax.logistic(new[0] + old[0]) * old[2])
-        return ((states[0] - candidate) * lax.logistic(new[1] + old[1]) + candidate,)
-    return ((jnp.tanh if mode == "RNN_TANH" else jax.nn.relu)(projected + carried),)
+    hidden, *others = next_states(mode, *gates_of(mode, projected, carried), *states)
+    return hidden if w_ho is None else hidden @ w_ho, *others
 
 
 def _projected(x: Array, w_ih: Array, b_ih: Array | None) -> Array:
@@ -82,7 +74,7 @@ def _scan_jvp(mode: str, reverse: bool, primals: Any, tangents: Any) -> Any:
     return result, linear(tangents[0] + product(earlier, tangents[2]), tangents[1])
 
 
-@kernel(name="rnn", residuals=True)
+@kernel(name="rnn", residuals=True, in_numpy=SCAN)
 def scan_kernel(
     x: Array,
     lengths: Array | None,

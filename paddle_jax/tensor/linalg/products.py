@@ -17,6 +17,7 @@ from ..._core.authoring.args import Name, as_ints, axis_index, check_same_dtype,
 from ..._core.authoring.promotion import promote
 from ..._core.backends import arrays
 from ..._core.backends.forms import Form
+from ..._core.backends.threads import in_parallel
 from ..._core.base.dtype import float32
 from ..._core.base.errors import invalid_argument, out_of_range, require
 from ..._core.base.spec import Spec
@@ -29,6 +30,8 @@ from ..math.arithmetic import add_operators
 from ..math.rescaling import activated
 
 Times = Callable[[Any, Any], Any]
+_WORTH_ONE_CORE = range(1 << 22, 1 << 24)
+"""Numbers of multiplications that are too few to share out, but repay a thread."""
 
 
 def product(x: Array, y: Array, times: Times = operator.matmul) -> Array:
@@ -65,10 +68,13 @@ def product_gradients(
         (right, dy.mT) if transpose_x else (dy, right.mT),
         (dy.mT, left) if transpose_y else (left.mT, dy),
     )
-    return [
-        arrays.sum_to(arrays.matmul(*pair), like.shape) if is_wanted else None
-        for is_wanted, pair, like in zip(wanted, factors, (x, y), strict=False)
-    ]
+
+    def gradient(at: int) -> Any:
+        return arrays.sum_to(arrays.matmul(*factors[at]), (x, y)[at].shape) if wanted[at] else None
+
+    if wanted[0] and wanted[1] and dy.size * left.shape[-1] in _WORTH_ONE_CORE:
+        return in_parallel(gradient, (0, 1))
+    return [gradient(0), gradient(1)]
 
 
 def product_multiplications(output: Spec, x: Spec, y: Spec, *_: Spec | None) -> float:
