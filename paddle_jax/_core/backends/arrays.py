@@ -15,8 +15,8 @@ from .threads import blocks, in_parallel, one_blas_thread
 
 Shape = tuple[int, ...]
 
-_FEW_MULTIPLICATIONS = 1 << 13
-"""BLAS starts no threads for these."""
+_FEW_MULTIPLICATIONS, _SHORT_DOT = 1 << 18, 1 << 13
+"""BLAS starts no threads within both of these."""
 _MULTIPLICATIONS_PER_BLOCK = 1 << 24
 _MULTIPLICATIONS_PER_READ = 8
 """Reading an element takes as long as these, which bounds a product with a vector."""
@@ -33,7 +33,7 @@ _WIDER = {"e": np.float32, "f": np.float64, "F": np.complex128}
 def matmul(x: Any, y: Any) -> Any:
     """`x @ y`. Use it in place of that operator, which would wake BLAS's threads."""
     work = max(x.size * y.shape[-1], y.size * x.shape[-min(x.ndim, 2)]) if x.ndim and y.ndim else 0
-    if work <= _FEW_MULTIPLICATIONS:
+    if work <= _SHORT_DOT or (work <= _FEW_MULTIPLICATIONS and 1 < x.shape[-1] <= _SHORT_DOT):
         return np.matmul(x, y)
     work = max(work, _MULTIPLICATIONS_PER_READ * (x.size + y.size))
     if work > _MULTIPLICATIONS_PER_BLOCK and x.ndim == 1 and y.ndim > 1:
