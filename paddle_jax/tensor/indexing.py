@@ -40,6 +40,7 @@ __all__: list[str] = []
 Entry = tuple[Any, ...]
 """What happens to one axis. AT, CHECKED and ("window", size) each take a start as an operand."""
 NEW, ALL, AT, CHECKED = ("new",), ("slice", None, None, None), ("at",), ("checked",)
+_PLAIN_BOUNDS = frozenset((int, type(None)))
 DONATE_BYTES = 1 << 17
 """Above this, an assignment reuses the tensor's memory, which takes longer to set up."""
 
@@ -83,6 +84,8 @@ def _width(item: Any) -> int:
 
 
 def parse(shape: tuple[int, ...], index: Any) -> Index:
+    if type(index) is int and shape and 0 <= index < shape[0]:  # The commonest, as in a loop.
+        return Index((AT,), [index], [])
     if type(index) is list and any(i is None or i is Ellipsis or type(i) is slice for i in index):
         index = tuple(index)
     items = [_item(item) for item in index] if isinstance(index, tuple) else [_item(index)]
@@ -133,10 +136,12 @@ def _check_mask(item: Tensor, shape: tuple[int, ...], axis: int) -> None:
 
 
 def _slice_entry(item: slice, size: int, starts: list[Any]) -> Entry:
-    bounds = [None if each is None else as_int(each) for each in (item.start, item.stop, item.step)]
+    bounds = [item.start, item.stop, item.step]
+    if not (plain := _PLAIN_BOUNDS.issuperset(map(type, bounds))):
+        bounds = [None if each is None else as_int(each) for each in bounds]
+        plain = _PLAIN_BOUNDS.issuperset(map(type, bounds))
     if bounds[2] == 0:
         raise invalid_argument("the step of a slice cannot be 0")
-    plain = all(each is None or type(each) is int for each in bounds)
     if not plain or size < 0 or bounds[2] not in (None, 1):
         return ("slice", *bounds)
     if not bounds[0] or bounds[0] <= -size:

@@ -154,6 +154,9 @@ def __dlpack__(self: Tensor, **options: Any) -> Any:
     require(
         self.stop_gradient, "cannot export a tensor that needs a gradient; detach() it", BufferError
     )
+    value = self._array()
+    if isinstance(value, np.ndarray):  # Other tensors may share it, and the consumer may write.
+        return on_device(value.copy()).__dlpack__(**options)
     return shared_array(self).__dlpack__(**options)
 
 

@@ -25,6 +25,8 @@ test_arithmetic = table(
     case("i + 2, i * i, i - 7, i // -2, i % -3", i=ints(6, low=-5, dtype="int32")),
     case("x > y, i == 2, paddle.logical_and(x, y), paddle.logical_not(i)", x=X, y=Y, i=ints(6)),
     case("x.cast('int32'), (x * 200).cast('uint8'), i.cast('bool')", x=X, i=ints(6)),
+    case("paddle.isin(x, x[:4]), paddle.isin(i, i[:2], invert=True)", x=ODD, i=ints(6)),
+    case("x.clip(-1, 1).exp().maximum(y), x.masked_fill(m, 2).scale(3)", x=X, y=Y, m=bools(5)),
     case("paddle.add_n([x, x, x.clone()])", x=X),
     by=check_forms,
 )
@@ -130,3 +132,20 @@ def test_a_long_stream_is_paddles_in_numpy_and_compiled(real_paddle, monkeypatch
     assert twister._compiled.cache_info().currsize == (when == "auto")
     for ours, theirs in zip(found, drawn(real_paddle), strict=True):
         np.testing.assert_allclose(ours, theirs, 1e-5, 1e-6)
+
+
+def test_a_dlpack_consumer_cannot_reach_other_tensors():
+    with ways.below_xla():
+        x = paddle.ones([32])
+        for start in range(16):  # JAX shares only memory that happens to be aligned.
+            assert not np.shares_memory(np.from_dlpack(x[start:].clone()), x._value)
+
+
+def test_a_copy_survives_writes_that_reuse_its_sources_memory():
+    x = paddle.to_tensor(np.ones((600, 600), "float32"))
+    with ways.below_xla():
+        row = x[0].clone()
+    with compiling("always"):
+        x[0] = 2
+        x[0] = 3
+    assert row.tolist() == [1] * 600

@@ -48,6 +48,7 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
 
 def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     mode = state.mode
+    result: Any
     node = OpNode(
         op, values, [each._live if isinstance(each, Tensor) else None for each in operands]
     )

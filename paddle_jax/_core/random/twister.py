@@ -33,8 +33,8 @@ class _Twister(threading.local):
         words = self._words = np.empty(STATE + _CHUNK, np.uint64)
         self._constants = [np.full(_STEP, each, np.uint64) for each in (_LOWER, 1, _TWIST)]
         self._scratch = np.empty((2, _STEP), np.uint64)
-        spans = ((0, _STEP), (1, _STEP), (_LAG, _LAG), (STATE, _LAG))
-        spans += ((STATE, _STEP - _LAG), (STATE + _LAG, _STEP - _LAG))
+        spans = [(0, _STEP), (1, _STEP), (_LAG, _LAG), (STATE, _LAG)]
+        spans += [(STATE, _STEP - _LAG), (STATE + _LAG, _STEP - _LAG)]
         self._steps = [
             [words[at + start : at + start + size] for start, size in spans]
             for at in range(0, _CHUNK, _STEP)

@@ -12,6 +12,7 @@ from typing import overload
 from . import activation as activation
 from . import activation_forms as activation_forms
 from . import adaptive_pooling as adaptive_pooling
+from . import cells as cells
 from . import common as common
 from . import conv as conv
 from . import conv_bands as conv_bands
@@ -31,6 +32,7 @@ from . import norm as norm
 from . import norm_numpy as norm_numpy
 from . import pooling as pooling
 from . import recurrence as recurrence
+from . import recurrence_forms as recurrence_forms
 from . import resize as resize
 from . import sdpa as sdpa
 from . import separable_numpy as separable_numpy

@@ -16,6 +16,7 @@ from ..._core.backends.arrays import total
 from ..._core.backends.forms import Form
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import require
+from ..._core.base.hints import Hint
 from ..._core.engine.basics import cast_to, floating
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -28,8 +29,8 @@ def _length(x: Any, *, p: float, axes: tuple[int, ...] | None, keepdim: bool) ->
     return np.sqrt(total(x * x, reduced_axes(axes, x.ndim), keepdim)) if p == 2 and x.ndim else None
 
 
-def _length_gradient(_: Any, dy: Any, x: Any, **attrs: Any) -> Any:
-    length = _length(x, **attrs | {"keepdim": True})
+def _length_gradient(_: Any, dy: Any, x: Any, *, p: float, axes: Any, keepdim: Hint[bool]) -> Any:
+    length = _length(x, p=p, axes=axes, keepdim=True)
     if length is None:
         return None
     return [x * np.where(length == 0, 0, dy.reshape(length.shape) / length)]

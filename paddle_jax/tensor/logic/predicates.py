@@ -11,6 +11,7 @@ from jax import Array
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name
+from ..._core.backends.forms import NUMBERS, Form
 from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -41,7 +42,11 @@ isreal = _predicate("isreal", jnp.isreal, "Whether each imaginary part is zero."
 signbit = _predicate("signbit", jnp.signbit, "Whether each sign bit is set.", "buif")
 
 
-@kernel(differentiable=False)
+def _isin_in_numpy(x: Any, test: Any, *, invert: bool) -> Any:
+    return np.isin(x, test, invert=invert) if x.dtype == test.dtype else None
+
+
+@kernel(differentiable=False, in_numpy=Form(_isin_in_numpy, dtypes=NUMBERS))
 def _isin(x: Array, test: Array, *, invert: bool) -> Array:
     if not (x.size and test.size):
         return jnp.full(x.shape, invert)
