@@ -78,7 +78,7 @@ def reduced(function: Any, x: Any, axes: Sequence[int], keepdims: bool = False) 
     """`function.reduce`, for a ufunc that may combine in any order. NumPy's own is many times
     slower when the last axis is short."""
     axes, dtype = tuple(axes), x.dtype
-    if x.size <= _LONGEST_CHAIN:
+    if x.size <= _LONGEST_CHAIN or (x.size <= _LONG_ROW and _is_along_rows(x, axes)):
         return function.reduce(x, axes, dtype, None, keepdims)
     runs, length, order, kept, squeezed = _plan(x.shape, x.strides, axes)
     if not runs or dtype.char == "e" or not (found := x.transpose(order)).flags.c_contiguous:
@@ -89,6 +89,10 @@ def reduced(function: Any, x: Any, axes: Sequence[int], keepdims: bool = False) 
         found = (_of_rows if len(run) == 2 else _of_columns)(function, found.reshape(run))
     sizes, back = kept if keepdims else squeezed
     return found.reshape(sizes).transpose(back)
+
+
+def _is_along_rows(x: Any, axes: Shape) -> bool:
+    return len(axes) == 1 and x.strides[axes[0]] == x.itemsize and x.dtype.char != "e"
 
 
 class _Plan(NamedTuple):

@@ -19,6 +19,7 @@ from . import conv_bands as conv_bands
 from . import conv_columns as conv_columns
 from . import conv_lowering as conv_lowering
 from . import conv_numpy as conv_numpy
+from . import decoding as decoding
 from . import distance as distance
 from . import extension as extension
 from . import flash_attention as flash_attention

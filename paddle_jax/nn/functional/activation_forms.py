@@ -17,6 +17,7 @@ from .namespaces import NUMPY
 
 ELEMENTS_PER_BLOCK = 1 << 17
 _SHORT_ROW = 24
+_FEW_ELEMENTS = 1 << 10
 _BITS = {4: np.int32, 8: np.int64}
 Write = Callable[..., Any]
 """From (out, x) or (out, x, dy), and any attributes. It fills `out`."""
@@ -88,9 +89,12 @@ def _swish_gradient(out: Any, x: Any, dy: Any) -> None:
     out *= dy
 
 
-RELU = _of_elements(
-    lambda out, x: x.clip(0, np.inf, out=out), lambda out, x, dy: _keep(out, dy, x > 0)
-)
+def _relu(out: Any, x: Any) -> None:
+    """`clip` is the quicker for each element, and `maximum` for each call."""
+    x.clip(0, np.inf, out=out) if x.size > _FEW_ELEMENTS else np.maximum(x, 0, out=out)
+
+
+RELU = _of_elements(_relu, lambda out, x, dy: _keep(out, dy, x > 0))
 RELU6 = _of_elements(
     lambda out, x: x.clip(0, 6, out=out), lambda out, x, dy: _keep(out, dy, _not_beyond(x, 0, 6))
 )
@@ -108,6 +112,8 @@ def along_axis(function: Callable[..., Any], axis: int, *arrays: Any) -> Any:
     shape = arrays[0].shape
     axis = axis_index(axis, len(shape))
     folded = math.prod(shape[:axis]), shape[axis], -1
+    if arrays[0].size <= _FEW_ELEMENTS:
+        return function(*[each.reshape(folded) for each in arrays]).reshape(shape)
 
     def write(out: Any, *parts: Any) -> None:
         out[...] = function(*map(_for_reducing, parts))

@@ -55,11 +55,10 @@ def standardize(
 
 
 def affine(y: Any, weight: Any, bias: Any, shape: Sequence[int]) -> Any:
+    size = math.prod(shape)
     for each in (weight, bias):
-        if each is not None and each.size != math.prod(shape) and -1 not in shape:
-            raise invalid_argument(
-                f"the weight and the bias need {math.prod(shape)} elements, got {each.size}"
-            )
+        if each is not None and each.size != size and -1 not in shape:
+            raise invalid_argument(f"the weight and the bias need {size} elements, got {each.size}")
     y = y if weight is None else y * weight.reshape(shape)
     return y if bias is None else y + bias.reshape(shape)
 

@@ -15,6 +15,7 @@ import numpy as np
 from ..._core.backends.arrays import total
 from ..._core.backends.threads import blocks, in_parallel
 from ..._core.base.hints import Hint
+from . import formulas
 from .windows_numpy import channels_first, in_layout
 
 BLOCK_ELEMENTS = 1 << 17
@@ -222,7 +223,13 @@ def _as_rows(x: Any, start: int) -> Any:
 
 
 def layer_norm(x: Any, weight: Any, bias: Any, *, start: int, epsilon: float) -> Any:
-    return _row_norm(_as_rows(x, start), weight, bias, epsilon)[0].reshape(x.shape)
+    rows = _as_rows(x, start)
+    if len(rows) > 1 or x.size > FEW_ELEMENTS:
+        return _row_norm(rows, weight, bias, epsilon)[0].reshape(x.shape)
+    # One token's statistics are numbers, which cost far less than arrays of one element.
+    y = rows[0] - float(np.add.reduce(rows[0])) / x.size
+    y /= np.sqrt(y.dot(y) / x.size + float(epsilon))
+    return formulas.affine(y, weight, bias, y.shape).reshape(x.shape)
 
 
 def layer_norm_gradient(

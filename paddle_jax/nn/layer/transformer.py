@@ -10,12 +10,15 @@ from typing import Any
 
 from ... import tensor as ops
 from ..._core.authoring.args import IntLike
+from ..._core.backends.forms import FLOATS
 from ..._core.base.dtype import DType
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
+from ..._core.engine.state import state
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from .. import functional as F
+from ..functional.decoding import attend_with_cache
 from ..functional.sdpa import attention_in_steps
 from .common import Dropout, Linear
 from .container import LayerList
@@ -112,6 +115,24 @@ class MultiHeadAttention(Layer):
             )
         )
 
+    def _can_decode_at_once(self, query: Tensor, key: Tensor, value: Tensor, cache: Any) -> bool:
+        """Whether this is plain eager inference, with sizes that agree and no step patched."""
+        if state.grad_enabled or state.mode is not None or state.autocast is not None:
+            return False
+        if self.need_weights or (self.training and self.dropout):
+            return False
+        steps = self._prepare_qkv, self.compute_kv
+        if [getattr(each, "__func__", None) for each in steps] != _OWN_STEPS:
+            return False
+        x, k, v = query._value, cache.k._value, cache.v._value
+        return (
+            len(x.shape) == 3
+            and 0 not in x.shape
+            and x.shape[:2] == key._value.shape[:2] == value._value.shape[:2]
+            and k.shape == v.shape == (x.shape[0], self.num_heads, *k.shape[2:3], self.head_dim)
+            and x.dtype == k.dtype == v.dtype in FLOATS
+        )
+
     def forward(
         self,
         query: Tensor,
@@ -120,9 +141,16 @@ class MultiHeadAttention(Layer):
         attn_mask: Tensor | None = None,
         cache: Any = None,
     ) -> Any:
-        q, k, v, *caches = self._prepare_qkv(
-            query, query if key is None else key, query if value is None else value, cache
-        )
+        key, value = query if key is None else key, query if value is None else value
+        if isinstance(cache, self.Cache) and self._can_decode_at_once(query, key, value, cache):
+            projected = self.q_proj(query), self.k_proj(key), self.v_proj(value)
+            mask = _convert_attention_mask(attn_mask, projected[0].dtype)
+            past = cache if cache.k._value.shape[2] else ()
+            heads, *grown = attend_with_cache(
+                *projected, mask, *past, heads=self.num_heads, scale=self.head_dim**-0.5
+            )
+            return self.out_proj(heads), self.Cache(*grown)
+        q, k, v, *caches = self._prepare_qkv(query, key, value, cache)
         heads, weights = attention_in_steps(
             q,
             k,
@@ -135,6 +163,9 @@ class MultiHeadAttention(Layer):
         output = self.out_proj(heads.transpose([0, 2, 1, 3]).flatten(2))
         extras = [weights] * bool(self.need_weights) + caches
         return (output, *extras) if extras else output
+
+
+_OWN_STEPS = [MultiHeadAttention._prepare_qkv, MultiHeadAttention.compute_kv]
 
 
 class _Block(Layer):
