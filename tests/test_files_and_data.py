@@ -70,9 +70,10 @@ def test_workers_take_closures_and_tensor_ops_in_order():
     [(lambda index: 1 / 0, ZeroDivisionError), (lambda index: os._exit(1), RuntimeError)],
 )
 def test_a_workers_failure_reaches_the_loop(item, error):
+    before = set(multiprocessing.active_children())
     with pytest.raises(error):
         list(paddle.io.DataLoader(dataset_of(item), num_workers=1))
-    assert not multiprocessing.active_children() or error is ZeroDivisionError
+    assert set(multiprocessing.active_children()) <= before or error is ZeroDivisionError
 
 
 @pytest.fixture

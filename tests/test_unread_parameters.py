@@ -27,6 +27,7 @@ TAKE_ANY_KEYWORD = {
     "serialize_program",
 }
 """These drop unknown keywords in Paddle too."""
+TAKE_ANY_KEYWORD |= {"scan", "cond", "_Sliding.__init__"}  # JAX's hints to its compiler.
 
 
 def parameters(function):

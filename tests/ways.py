@@ -8,6 +8,18 @@ from paddle_jax._core.backends.launcher import Launcher
 from paddle_jax._core.backends.tiers import Heat, compiling, setting
 from paddle_jax._core.deferred import choice, recording
 
+ONLY_IN_XLA = {
+    "digamma_grad",
+    "eig",
+    "eig_grad",
+    "incomplete_gamma",
+    "incomplete_gamma_grad",
+    "polygamma",
+    "polygamma_grad",
+    "standard_gamma",
+}
+"""The kernels that use a primitive which the interpreter lacks; docs/compiling.md names them."""
+
 
 @contextlib.contextmanager
 def _calls(method):
@@ -81,11 +93,12 @@ def as_a_graph():
 @contextlib.contextmanager
 def below_xla():
     """Ops run in the lowest tier that can take them. Yield a set, which ends up with the names of
-    those that still needed XLA."""
+    those that still needed XLA. They must be in `ONLY_IN_XLA`."""
     names = set()
     with compiling("never"), _calls("_in_xla") as started:
         yield names
     names |= _names(started)
+    assert names <= ONLY_IN_XLA, f"only XLA can run {names - ONLY_IN_XLA}"
 
 
 @contextlib.contextmanager

@@ -155,7 +155,7 @@ update_parameters = kernel(
     _update_parameters,
     differentiable=False,
     skippable=_update_unless,
-    in_numpy=Form(_in_numpy, dtypes=None),
+    in_numpy=Form(_in_numpy, dtypes=None, passes=3),
 )
 
 

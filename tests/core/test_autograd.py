@@ -99,6 +99,7 @@ def test_recompute_frees_the_activations():
     assert held[1] <= 2 < held[0]
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_recompute_lowers_the_memory_of_a_compiled_step(monkeypatch):
     from paddle_jax._core.engine.op import Op
     from paddle_jax.distributed.fleet.utils import recompute

@@ -135,6 +135,28 @@ def test_only_its_own_calls_and_shapes_choose_the_tier_of_an_op(monkeypatch):
     assert tiers.LEAST_CALLS < alone == busy < calls_until_compiled((100, 1001))
 
 
+@pytest.mark.parametrize("wrap", [lambda layer: layer, paddle.jit.to_static])
+def test_weights_follow_their_ops_to_xla_and_are_not_copied_for_each_call(wrap):
+    layer, x = nn.Linear(3, 17 + (wrap is paddle.jit.to_static)), paddle.ones([2, 3])
+    run, before = wrap(layer), layer.weight.numpy()
+    with ways.soon_hot(), paddle.no_grad():
+        run(x).numpy()
+        assert isinstance(layer.weight._value, np.ndarray)
+        for _ in range(4):
+            run(x).numpy()
+    assert isinstance(layer.weight._value, jax.Array) and isinstance(x._value, np.ndarray)
+    np.testing.assert_array_equal(layer.weight, before)
+
+
+def test_the_kernels_that_are_listed_as_only_in_xla_do_need_it():
+    x = paddle.to_tensor([[1.0, 2.0], [0.5, 3.0]], stop_gradient=False)
+    with ways.below_xla() as names:
+        paddle.standard_gamma(x.detach())
+        for y in (x.digamma(), x.polygamma(1), paddle.gammaincc(x, x), paddle.linalg.eig(x)[0]):
+            y.abs().sum().backward()
+    assert names == ways.ONLY_IN_XLA
+
+
 def test_never_keeps_hot_work_below_xla():
     x = paddle.to_tensor(np.ones((3, 13)))
     double = paddle.jit.to_static(lambda x: x + x)

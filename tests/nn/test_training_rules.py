@@ -163,11 +163,12 @@ def test_gradients_that_are_not_cleared_after_clipping(alike, clip, compiled):
     alike(run)
 
 
+@pytest.mark.usefixtures("always_compiled")
 def test_clipped_gradients_that_are_cleared_do_not_leave_the_compiled_step(monkeypatch):
     held, optimizer, step = clipped_run(paddle_jax, "ClipGradByGlobalNorm")
     outputs, chosen = [], recording.chosen
     monkeypatch.setattr(
-        recording, "chosen", lambda key, scopes: outputs.append(key.wanted) or chosen(key, scopes)
+        recording, "chosen", lambda key, *more: outputs.append(key.wanted) or chosen(key, *more)
     )
     with recorder.fuse():
         for _ in range(2):

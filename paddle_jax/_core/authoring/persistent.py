@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..backends.tiers import is_tiered
 from ..base.dtype import DType
-from ..base.residence import on_device
+from ..base.residence import on_device, resident
 from ..base.spec import Spec
 from ..engine.state import state, tracking
 from ..engine.tensor import Tensor, wrap
@@ -35,6 +36,8 @@ def new_state(
                 state.mode.declare(tensor, initial)
     finally:
         state.fixed_seed = 0
-    if isinstance(tensor._value, np.ndarray):
-        tensor._value = on_device(tensor._value)  # It will be an operand many times.
+    # It will be an operand many times, and each tier reads its own kind of array sooner.
+    value = tensor._value
+    if isinstance(value, np.ndarray):
+        tensor._value = resident(value) if is_tiered() else on_device(value)
     return tensor

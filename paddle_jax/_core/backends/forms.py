@@ -35,6 +35,8 @@ class Form(NamedTuple):
     """What the arrays may have; None is anything. float32 never comes with float64."""
     multiplications: Callable[..., float] | None = None
     """For a product: how many it takes, from (the first output's Spec, *the operands' Specs)."""
+    passes: float = 1
+    """How many times it goes over its arrays, for each time that XLA does."""
     compile_seconds: float = COMPILE_SECONDS
     """About how long XLA takes to compile the kernel."""
     in_parts: bool = False

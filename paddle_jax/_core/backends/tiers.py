@@ -25,6 +25,9 @@ COMPILE_SECONDS = 0.1
 SHARE_WHEN_TOGETHER = 0.12
 """Among other ops it takes this share of that."""
 COMPILE_SECONDS_PER_OPERAND = 0.002
+ADVANCE_WHEN_TOGETHER = 3
+"""Ops that keep coming together are a loop's step, which mostly goes on for long. So it is compiled
+this many times sooner than its loss so far would pay for."""
 LEAST_CALLS = 8
 """The estimates are rough, so work must come this often, or lose this many times its price."""
 
@@ -63,9 +66,10 @@ def estimated_loss(elements: float, multiplications: float = 0, calls: float = 1
 
 
 def price_together(ops: Iterable[Any], operands: int) -> float:
-    """About how long XLA takes to compile these ops as one. They have so many operands in all."""
+    """What these ops must lose before they are compiled as one. They have so many operands."""
     shares = SHARE_WHEN_TOGETHER * sum(op.compile_seconds for op in ops)
-    return COMPILE_SECONDS + shares + COMPILE_SECONDS_PER_OPERAND * operands
+    seconds = COMPILE_SECONDS + shares + COMPILE_SECONDS_PER_OPERAND * operands
+    return seconds / ADVANCE_WHEN_TOGETHER
 
 
 class Heat:

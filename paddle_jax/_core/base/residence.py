@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import jax
 import numpy as np
 
+from .hints import Hint
 from .place import CPUPlace, current, current_place
 
 HOST_BYTES = 1 << 20
@@ -63,7 +64,7 @@ class Bundle:
         return self.arrays, None
 
     @classmethod
-    def tree_unflatten(cls, _: None, arrays: Sequence[Any]) -> Bundle:
+    def tree_unflatten(cls, _: Hint[None], arrays: Sequence[Any]) -> Bundle:
         return cls(arrays)
 
 

@@ -42,6 +42,9 @@ class Symbol:
     def note_name(self, tensor: Any) -> None:
         """The Tensor around this symbol has been given a name."""
 
+    def note_operands(self, operands: Any) -> None:
+        """The op that makes this symbol reads weights that are NumPy arrays."""
+
     def force(self) -> Any:
         """The array, computed now; an error if that cannot be done."""
         raise NotImplementedError

@@ -20,6 +20,7 @@ from ..base.errors import Site
 from ..base.faults import Checked, outputs_of
 from ..base.signals import uninterrupted
 from ..base.spec import Spec, Symbol, spec_of
+from ..engine.dispatch import give_weights_to_xla
 from ..engine.op import Op
 from ..engine.state import running
 from .choice import chosen
@@ -43,6 +44,10 @@ class Pending(Symbol):
         self.array: Any = None
         self.error: BaseException | None = None
         recording.outputs.append(weakref.ref(self))
+
+    def note_operands(self, operands: Any) -> None:
+        if (recording := self.recording) is not None:
+            recording.weights += [e for e in operands if getattr(e, "persistable", False)]
 
     def force(self) -> Any:
         if (recording := self.recording) is not None:
@@ -77,6 +82,8 @@ class Recording:
         """By slot. An interrupt may leave a gap."""
         self._new_input = itertools.count(-1, -1)
         self.outputs: list[weakref.ref[Pending]] = []
+        self.weights: list[Any] = []
+        """Tensors whose values XLA should keep, if it runs this."""
         self._by_identity: dict[int, tuple[int, Spec | None]] = {}
         self._lines: dict[int, Site] = {}
         self._writes: list[tuple[weakref.ref[Any], int, Any]] = []
@@ -158,7 +165,7 @@ class Recording:
             pending.array = arrays.get(pending.slot)
             pending.error = self._error if pending.array is None else None
             pending.recording = None
-        self._arrays, self._writes, self._changed_fields = [], [], []
+        self._arrays, self._writes, self._changed_fields, self.weights = [], [], [], []
 
     def _take_inputs(self) -> None:
         """List the inputs, and leave no other reference to them."""
@@ -226,6 +233,7 @@ class Recording:
         except BaseException as error:
             raise _Failure(0, error) from None
         if fired is None:
+            give_weights_to_xla(self.weights)
             return arrays
         for position, slot in overwritten:  # On a fault, these outputs are the old values.
             inputs[position] = arrays[slot]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..base.dtype import INEXACT
+from ..base.residence import on_device
 from ..base.spec import Spec, Symbol, spec_of
 from .node import OpNode
 from .op import Op
@@ -21,7 +22,7 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
     mode = state.mode
     if state.autocast is not None:
         operands = state.autocast(op, operands)
-    values, tracked = [], False
+    values, tracked, has_numpy_weights = [], False, False
     for operand in operands:
         if isinstance(operand, Tensor):
             storage = operand._storage
@@ -35,15 +36,34 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
                     value = value.force()
             else:
                 value = mode.read(operand) if mode.captures else operand._value
+            if operand.persistable and type(value) is np.ndarray:
+                has_numpy_weights = True
         elif mode is None and isinstance(operand, Symbol):
             value = operand.force()
         else:
             value = operand.item() if isinstance(operand, np.generic) else operand
         values.append(value)
     if tracked and op.traits.differentiable and state.grad_enabled:
-        return _apply_taped(op, operands, values)
-    result = op.run(values) if mode is None else mode.run(op, values)
-    return tuple(map(wrap, result)) if type(result) is tuple else wrap(result)
+        outputs = _apply_taped(op, operands, values)
+    else:
+        result = op.run(values) if mode is None else mode.run(op, values)
+        outputs = tuple(map(wrap, result)) if type(result) is tuple else wrap(result)
+    if has_numpy_weights and (type(outputs) is not tuple or outputs):
+        found = (outputs[0] if type(outputs) is tuple else outputs)._value
+        if isinstance(found, Symbol):
+            found.note_operands(operands)
+        elif type(found) is not np.ndarray and not op.traits.host:
+            give_weights_to_xla(operands)
+    return outputs
+
+
+def give_weights_to_xla(operands: Iterable[Any]) -> None:
+    """XLA has read these. It would copy a weight that is a NumPy array on every later call."""
+    for each in operands:
+        if isinstance(each, Tensor) and each.persistable and type(old := each._value) is np.ndarray:
+            array = on_device(old)
+            if each._value is old:  # Another thread may have written meanwhile.
+                each._value = array
 
 
 def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:

@@ -131,7 +131,7 @@ class Op:
             return None
         return lambda values: as_outputs(function(*on_host(values)))
 
-    def at_any_shape(self, specs: tuple[Any, ...]) -> Callable[..., list[Any]] | None:
+    def at_any_shape(self, specs: tuple[Any, ...]) -> Any:
         if any(spec and 0 in spec.shape for spec in specs):
             return None
         kinds = tuple([spec and spec._replace(shape=()) for spec in specs])
@@ -139,7 +139,12 @@ class Op:
 
     def loss_in_numpy(self, specs: tuple[Any, ...], outputs: Specs) -> float:
         results = as_tuple(outputs)
-        elements = sum(spec.size for spec in (*specs, *results) if spec is not None)
+        sizes = [spec.size for spec in (*specs, *results) if spec is not None]
+        form, elements = self.traits.in_numpy, float(sum(sizes))
+        if form is not None:
+            elements *= form.passes
+        elif self.traits.elementwise and (spread := self.at_any_shape(specs)):
+            elements += spread.passes * max(sizes)
         multiplications = self.multiplications(specs, results[0]) if results else 0
         return estimated_loss(elements, multiplications, calls=1 + len(specs) // 4)
 

@@ -20,6 +20,7 @@ from ..._core.backends.forms import Form
 from ..._core.backends.threads import in_parallel
 from ..._core.base.dtype import float32
 from ..._core.base.errors import invalid_argument, out_of_range, require
+from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
 from ..._core.engine.basics import cast_to
 from ..._core.engine.convert import as_tensor
@@ -77,7 +78,7 @@ def product_gradients(
     return [gradient(0), gradient(1)]
 
 
-def product_multiplications(output: Spec, x: Spec, y: Spec, *_: Spec | None) -> float:
+def product_multiplications(output: Spec, x: Spec, y: Spec, *_: Hint[Spec | None]) -> float:
     """Whatever is transposed, the inner size is that axis of `x` which the output lacks."""
     is_transposed = min(x.ndim, y.ndim) > 1 and x.shape[-2] != output.shape[-2]
     return output.size * x.shape[-2 if is_transposed else -1]

@@ -17,6 +17,7 @@ from .lowering import lowered
 from .steps import Shape, Step, Value, as_function
 
 _TRIAL = (11, 13)
+_PASSES_OF_A_FORMULA = 12
 
 
 def for_any_shape(
@@ -81,6 +82,12 @@ class _AnyShape:
         self._full = [at for at, each in enumerate(is_full) if each]
         self._others = [at for at, each in enumerate(is_full) if not each]
         self._small = as_function(inputs, steps, outputs)
+        self.passes = sum(
+            1 if isinstance(step.function, np.ufunc) else _PASSES_OF_A_FORMULA
+            for step in steps
+            if step.output.shape == _TRIAL
+        )
+        """How many times NumPy goes over the elements."""
         self._large: dict[tuple[int, ...], Callable[..., Any]] = {}
 
     def __call__(self, *values: Any) -> list[Any]:
