@@ -1,4 +1,7 @@
-"""What paddle_jax costs beyond JAX, each figure beside its target. Run it with `paddle-jax`."""
+"""What paddle_jax costs beyond JAX, each figure beside its target.
+
+Run it with `paddle-jax --compile always`, so that both sides are in XLA.
+"""
 
 import subprocess
 import sys

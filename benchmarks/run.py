@@ -89,4 +89,6 @@ if __name__ == "__main__":
     if "cold" in names:
         subprocess.run([sys.executable, HERE / "cold.py"], check=True)
     if "overheads" in names:
-        subprocess.run([sys.executable, *OURS, HERE / "overheads.py"], check=True)
+        subprocess.run(
+            [sys.executable, *OURS, "--compile", "always", HERE / "overheads.py"], check=True
+        )
