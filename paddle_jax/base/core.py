@@ -89,7 +89,7 @@ def is_float16_supported(place: Hint[Any] = None) -> bool:
     return True
 
 
-is_bfloat16_supported = is_float16_supported
+is_bfloat16_supported = supports_bfloat16 = is_float16_supported
 
 
 def get_cuda_device_count() -> int:
@@ -104,4 +104,8 @@ def convert_dtype(dtype: Any) -> dtypes.DType:
     return dtypes.as_dtype(dtype)
 
 
-__getattr__ = lazy_attributes(__name__, search="paddle_jax.device")
+__getattr__ = lazy_attributes(
+    __name__,
+    {"..op_protos": "Operator get_all_op_protos get_op_extra_attrs"},
+    search="paddle_jax.device",
+)

@@ -10,26 +10,24 @@ from typing import Any
 from .. import tensor as ops
 from .._core.base import names
 from .._core.base.hints import Hint
-from .._core.base.place import PlaceLike, current_place, set_current_place
-from .._core.engine.state import running, state
+from .._core.base.place import PlaceLike
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 from ..autograd import no_grad
+from ..autograd.backward_mode import grad
 from ..nn.layer.layers import in_declarative_mode
-from ..static.program import Program, default_main_program
+from ..static.mode import disable_static, enable_static
+from .framework import _dygraph_guard, _dygraph_place_guard
 
-__all__ = ["guard", "no_grad"]
+__all__ = ["grad", "guard", "no_grad"]
+enable_dygraph, disable_dygraph, enabled = disable_static, enable_static, in_dynamic_mode
 
 
 @contextlib.contextmanager
 def guard(place: PlaceLike | None = None) -> Iterator[None]:
     """Dynamic mode, on `place`, with names counted afresh."""
-    before = current_place()
-    set_current_place(before if place is None else place)
-    try:
-        with running(None if isinstance(state.mode, Program) else state.mode), names.guard():
-            yield
-    finally:
-        set_current_place(before)
+    with _dygraph_place_guard(place), _dygraph_guard(True), names.guard():
+        yield
 
 
 def switch_to_static_graph(func: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,7 +35,7 @@ def switch_to_static_graph(func: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(func)
     def in_static_mode(*args: Any, **kwargs: Any) -> Any:
-        with running(default_main_program()):
+        with _dygraph_guard(None):
             return func(*args, **kwargs)
 
     return in_static_mode

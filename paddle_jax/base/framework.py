@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._core.base.dtype import as_dtype
 from .._core.base.errors import require
 from .._core.base.flags import get_flags, set_flags
 from .._core.base.namespace import lazy_attributes
-from .._core.base.place import current_place
-from .._core.engine.state import in_dynamic_mode, state
+from .._core.base.place import PlaceLike, current_place, set_current_place
+from .._core.engine.state import in_dynamic_mode, running, state
 from .._core.engine.tensor import Tensor
 from ..framework.parameter import EagerParamBase, Parameter
+from ..static.program import Program, default_main_program
+from ..utils import unique_name
 from . import core
 
-__all__ = ["EagerParamBase", "Parameter", "core", "get_flags", "in_dynamic_mode", "set_flags"]
+__all__ = [
+    "EagerParamBase",
+    "Parameter",
+    "core",
+    "get_flags",
+    "in_dynamic_mode",
+    "set_flags",
+    "unique_name",
+]
 
 Variable = Tensor
 in_dygraph_mode = in_dynamic_mode
-convert_np_dtype_to_dtype_ = convert_to_proto_type = as_dtype
+convert_np_dtype_to_dtype_ = convert_np_dtype_to_proto_type = convert_to_proto_type = as_dtype
 _current_expected_place = _current_expected_place_ = current_place
 paddle_type_to_proto_type = core.vartype_to_datatype
 
@@ -51,6 +62,10 @@ def dygraph_only(func: Callable[..., Any]) -> Callable[..., Any]:
 non_static_only = dygraph_only
 
 
+def grad_var_name(var_name: str) -> str:
+    return f"{var_name}@GRAD"
+
+
 class _Tracer:
     @property
     def _has_grad(self) -> bool:
@@ -63,6 +78,24 @@ class _Tracer:
 
 def _dygraph_tracer() -> _Tracer | None:
     return _Tracer() if in_dynamic_mode() else None
+
+
+@contextlib.contextmanager
+def _dygraph_guard(tracer: Any) -> Iterator[None]:
+    """Dynamic mode; or static mode, if there is no tracer."""
+    dynamic = None if isinstance(state.mode, Program) else state.mode
+    with running(default_main_program() if tracer is None else dynamic):
+        yield
+
+
+@contextlib.contextmanager
+def _dygraph_place_guard(place: PlaceLike | None) -> Iterator[None]:
+    before = current_place()
+    set_current_place(before if place is None else place)
+    try:
+        yield
+    finally:
+        set_current_place(before)
 
 
 __getattr__ = lazy_attributes(__name__, search="paddle_jax.static")

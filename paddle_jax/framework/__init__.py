@@ -1,6 +1,7 @@
 """Parameters, checkpoints and random state."""
 
 from .._core.base.namespace import lazy_attributes
+from .._core.base.place import set_current_place as _set_expected_place
 
 __getattr__ = lazy_attributes(
     __name__,

@@ -13,6 +13,7 @@ from . import dtype as dtype
 from . import io as io
 from . import param_attr as param_attr
 from . import parameter as parameter
+from . import program_messages as program_messages
 from . import random as random
 from . import safe_pickle as safe_pickle
 from . import tensor_records as tensor_records

@@ -12,4 +12,10 @@ __getattr__ = lazy_attributes(
 )
 
 export_submodules(__name__)
-inner_paths(__name__, "dy2static dy2static.program_translator translated_layer", ".api", ".")
+inner_paths(
+    __name__,
+    "dy2static dy2static.program_translator dy2static.utils translated_layer",
+    ".api",
+    ".",
+    ".sources",
+)

@@ -6,6 +6,8 @@ from . import api as api
 from . import conversion as conversion
 from . import marker as marker
 from . import recording as recording
+from . import sot as sot
+from . import sources as sources
 from paddle_jax.exchange.translated_layer import TranslatedLayer as TranslatedLayer
 from paddle_jax.jit.api import enable_to_static as enable_to_static
 from paddle_jax._core.deferred.recorder import fuse as fuse

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import copy
 import functools
 import inspect
@@ -10,7 +11,7 @@ import logging
 import sys
 import types
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,10 @@ from .._core.engine.state import in_dynamic_mode, running, state
 from .._core.engine.tensor import Tensor
 from ..static.input import InputSpec, data
 from ..static.program import Program, program_guard
+from ..utils.environments import EnvironmentVariableGuard
 from .conversion.functions import converted, converted_syntax, ignored_packages
 from .recording import Recording, WholeGraph, flatten, leaf_key, unflatten
+from .sot import ENV_ENABLE_SOT
 
 RECORDINGS_PER_FUNCTION = 64
 _settings = types.SimpleNamespace(enabled=True)
@@ -44,10 +47,13 @@ class StaticFunction:
         self.dygraph_function, self._input_spec, self._full_graph = function, input_spec, full_graph
         self._graphs: dict[Hashable, list[WholeGraph]] = {}
         self._last_call: Any = None
+        self._training = True
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:
             return self
+        if isinstance(instance, type):
+            raise unsupported("to_static on a classmethod", "use a plain or a static method")
         bound = vars(instance).setdefault("_static_functions", {})
         if id(self) not in bound or bound[id(self)].dygraph_function.__self__ is not instance:
             bound[id(self)] = StaticFunction(
@@ -76,9 +82,27 @@ class StaticFunction:
             [spec_of(each._value) if isinstance(each, Tensor) else each for each in leaves],
         )
         if self._full_graph:
-            return self._run_whole(args, kwargs)
+            result = self._run_whole(args, kwargs)
+            return result if self._training else _detached(result)
         with deferring():
             return function(*args, **kwargs)
+
+    def train(self) -> None:
+        self._set_mode(True)
+
+    def eval(self) -> None:
+        """From now on, a whole graph of a plain function gives no gradients."""
+        self._set_mode(False)
+
+    def _set_mode(self, training: bool) -> None:
+        owner = getattr(self.dygraph_function, "__self__", None)
+        if not isinstance(owner, nn.Layer):
+            self._training = training
+        elif owner.training != training:
+            name = "train" if training else "eval"
+            raise RuntimeError(
+                f"Failed to switch {name} mode of a method: call its Layer's {name}()"
+            )
 
     def _run_whole(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         leaves, structure = flatten((args, kwargs))
@@ -177,6 +201,11 @@ class StaticFunction:
         return function
 
 
+def _detached(result: Any) -> Any:
+    leaves, structure = flatten(result)
+    return unflatten(structure, (e.detach() if isinstance(e, Tensor) else e for e in leaves))
+
+
 @export
 def to_static(
     function: Any = None,
@@ -205,10 +234,11 @@ def to_static(
         f"to_static takes a function or a Layer, got {type(function).__name__}",
         TypeError,
     )
+    full_graph = kwargs.get("full_graph")
     compiled = StaticFunction(
         target.dygraph_function if isinstance(target, StaticFunction) else target,
         input_spec,
-        bool(kwargs.get("full_graph")),
+        not ENV_ENABLE_SOT.get() if full_graph is None else bool(full_graph),
     )
     if isinstance(function, nn.Layer):
         vars(function)["forward"] = compiled
@@ -230,6 +260,24 @@ def enable_to_static(enable_to_static_bool: bool) -> None:
     """With False, functions under `to_static` run as plain Python."""
     require(isinstance(enable_to_static_bool, bool), "enable_to_static takes a bool", TypeError)
     _settings.enabled = enable_to_static_bool
+
+
+class ProgramTranslator:
+    """The older way to read and to call `enable_to_static`."""
+
+    enable = staticmethod(enable_to_static)
+    enable_to_static = property(lambda _: _settings.enabled)
+
+    @classmethod
+    def get_instance(cls) -> ProgramTranslator:
+        return cls()
+
+
+@contextlib.contextmanager
+def sot_mode_guard(value: bool) -> Iterator[None]:
+    """With False, what the block gives to `to_static` becomes a whole graph by default."""
+    with EnvironmentVariableGuard(ENV_ENABLE_SOT, value):
+        yield
 
 
 @export

@@ -6,6 +6,7 @@ from . import cpp_extension as cpp_extension
 from . import dlpack as dlpack
 from . import download as download
 from . import environment as environment
+from . import environments as environments
 from . import layers_utils as layers_utils
 from . import unique_name as unique_name
 from paddle_jax.utils.layers_utils import assert_same_structure as assert_same_structure

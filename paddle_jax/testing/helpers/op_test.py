@@ -14,6 +14,7 @@ import numpy as np
 from ... import base, static
 from ... import tensor as ops
 from ..._core.base.hints import Hint
+from ..._core.base.namespace import refused
 from ..._core.base.place import current_place
 from ..._core.engine.op import as_tuple
 from ..._core.engine.state import tracking
@@ -22,6 +23,7 @@ from ...autograd.backward_mode import grad
 from ...cli.compile_setting import testing_xla
 from ...operators import LEGACY
 from ...operators.table import HINTS
+from ...pir_utils import IrGuard
 from .numeric import check_close, check_slopes
 from .utils import dygraph_guard, static_guard
 
@@ -40,6 +42,47 @@ def convert_float_to_uint16(float_list: Any, data_format: Hint[str] = "NCHW") ->
 
 def convert_uint16_to_float(in_list: Any) -> Array:
     return np.asarray(np.asarray(in_list).astype(np.uint32) << 16).view(np.float32)
+
+
+def copy_bits_from_float_to_uint16(f: float) -> int:
+    return int(convert_float_to_uint16(f))
+
+
+def check_out_dtype(
+    api_fn: Callable[..., Tensor],
+    in_specs: Sequence[Sequence[Any]],
+    expect_dtypes: Sequence[str],
+    target_index: int = 0,
+    **configs: Any,
+) -> None:
+    """Raise unless, in a Program, the output has whichever of these dtypes one input is given.
+
+    Each of `in_specs` is (shape,) or (shape, dtype); the other inputs are float32 by default.
+    """
+    for wanted in expect_dtypes:
+        with IrGuard():
+            inputs = []
+            for at, (shape, *given) in enumerate(in_specs):
+                dtype = given[0] if given else wanted if at == target_index else "float32"
+                inputs.append(static.data(f"x{at}", shape, dtype))
+            found = base.data_feeder.convert_dtype(api_fn(*inputs, **configs).dtype)
+        if found != wanted:
+            raise ValueError(f"{api_fn.__name__} gives {found} for {wanted}")
+
+
+get_numeric_gradient = refused("op_test.get_numeric_gradient")
+
+
+class OpTestTool:
+    """Decorators that skip tests."""
+
+    skip_if = staticmethod(unittest.skipIf)
+
+    @staticmethod
+    def skip_if_not_cpu() -> Any:
+        return unittest.skipIf(current_place().kind != "cpu", "the test is for a CPU")
+
+    skip_if_not_cpu_bf16 = skip_if_not_cpu
 
 
 def get_device_place(device_id: Hint[int] = 0) -> Any:
