@@ -3,5 +3,16 @@
 One table serves `_C_ops`, `_legacy_C_ops`, `OpTest`, and the programs in exported models.
 """
 
-from . import creation, detection, elementwise, losses, network, rearranging, reductions, training
+from . import (
+    creation,
+    detection,
+    elementwise,
+    graphs,
+    losses,
+    network,
+    rearranging,
+    reductions,
+    signals,
+    training,
+)
 from .table import LEGACY, OPERATORS, Legacy, Operator

@@ -27,7 +27,8 @@ public(
     logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor complex equal_all: * X Y;
     fmax: elementwise_fmax X Y; fmin: elementwise_fmin X Y; heaviside: elementwise_heaviside X Y;
     isclose allclose: * Input Other Rtol Atol;
-    bitwise_left_shift bitwise_right_shift copysign nextafter gammaincc masked_fill""",
+    copysign nextafter gammaincc: * x y -> out;
+    bitwise_left_shift bitwise_right_shift masked_fill""",
 )
 public(
     F,
@@ -128,3 +129,16 @@ def assign_out(x: Tensor, output: Hint[Tensor | None] = None) -> Tensor:
 @op("* X", also="memcpy_d2h memcpy_h2d")
 def memcpy(x: Tensor, dst_place_type: Hint[int] = 0) -> Tensor:
     return x.clone()
+
+
+@op("* X Scale Bias")
+def affine_channel(
+    x: Tensor, scale: Tensor, bias: Tensor, data_layout: str = "AnyLayout"
+) -> Tensor:
+    shape = [-1] + [1] * (x.ndim - 2) * (data_layout == "NCHW")
+    return x * scale.reshape(shape) + bias.reshape(shape)
+
+
+@op("* X Mask")
+def fused_softmax_mask(x: Tensor, mask: Tensor) -> Tensor:
+    return F.softmax(x + mask)

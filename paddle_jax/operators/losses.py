@@ -113,3 +113,15 @@ def warpctc(
 def accuracy(x: Hint[Tensor], indices: Tensor, label: Tensor) -> tuple[Tensor, ...]:
     hits = (indices == label.reshape([-1, 1])).any(-1)
     return hits.astype("float32").mean(), hits.sum(dtype="int32"), hits.numel().astype("int32")
+
+
+@op("* input label input_lengths label_lengths -> loss")
+def warprnnt(
+    input: Tensor,
+    label: Tensor,
+    input_lengths: Tensor,
+    label_lengths: Tensor,
+    blank: int = 0,
+    fastemit_lambda: float = 0.0,
+) -> Tensor:
+    return F.rnnt_loss(input, label, input_lengths, label_lengths, blank, fastemit_lambda, "none")

@@ -228,3 +228,23 @@ def array_to_tensor(x: TensorArray, axis: int, use_stack: bool) -> tuple[Tensor,
 @op()
 def slice_array_dense(input: TensorArray, starts: Any) -> Tensor:
     return ops.array_read(input, starts[0])
+
+
+@op("* X")
+def shuffle_channel(x: Tensor, group: int = 1) -> Tensor:
+    return F.channel_shuffle(x, group)
+
+
+def _columns(x: Sequence[Tensor], start_index: int, length: int) -> list[Tensor]:
+    tails = [each[:, start_index:] for each in x]
+    return tails if length < 0 else [each[:, :length] for each in tails]
+
+
+@op("* X")
+def partial_concat(x: Sequence[Tensor], start_index: int = 0, length: int = -1) -> Tensor:
+    return ops.concat(_columns(x, start_index, length), 1)
+
+
+@op("* X")
+def partial_sum(x: Sequence[Tensor], start_index: int = 0, length: int = -1) -> Tensor:
+    return ops.add_n(_columns(x, start_index, length))

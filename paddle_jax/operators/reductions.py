@@ -29,7 +29,7 @@ public(
     """cholesky matrix_power multi_dot eigvals: * X; solve triangular_solve cholesky_solve: * X Y;
     det: determinant Input;
     slogdet: slogdeterminant Input; eigh eig: * X -> Eigenvalues Eigenvectors; qr: * X -> Q R; svd:
-    * X -> U S VH; svdvals lu_solve""",
+    * X -> U S VH; svdvals: * x -> s; lu_solve; lu_unpack: * X Pivots -> Pmat L U""",
 )
 
 
@@ -63,7 +63,7 @@ def sum_(
     return ops.sum(x, None if reduce_all else axis, dtype, keepdim)
 
 
-@op("mean X")
+@op("*,mean X")
 def mean_all(x: Tensor) -> Tensor:
     return x.mean()
 
@@ -191,6 +191,19 @@ def matmul_with_flatten(
     return ops.tensordot(x.flatten(x_num_col_dims), y.flatten(0, y_num_col_dims - 1), 1)
 
 
+@op("* X pivots=pivot -> Out Pivots Infos")
+def lu(x: Tensor, pivot: bool = True) -> Any:
+    return linalg.lu(x, pivot, get_infos=True)
+
+
+@op("* X TolTensor=tol")
+def matrix_rank(
+    x: Tensor, tol: Any = 0.0, use_default_tol: bool = True, hermitian: bool = False
+) -> Tensor:
+    is_default = use_default_tol and not isinstance(tol, Tensor)
+    return linalg.matrix_rank(x, None if is_default else tol, hermitian)
+
+
 @op("* Operands -> Out")
 def einsum(x: Sequence[Tensor], equation: str) -> tuple[Tensor, list[Tensor], list[Tensor]]:
     return ops.einsum(equation, *x), [], []
@@ -206,6 +219,17 @@ def unique(
     dtype: Any = "int64",
 ) -> Any:
     return ops.unique(x, True, True, True, axis[0] if axis else None, dtype)
+
+
+@op("* X -> Out Index Counts")
+def unique_consecutive(
+    x: Tensor,
+    return_inverse: Hint[bool] = False,
+    return_counts: Hint[bool] = False,
+    axis: Sequence[int] = (),
+    dtype: Any = "int64",
+) -> Any:
+    return ops.unique_consecutive(x, True, True, axis[0] if axis else None, dtype)
 
 
 @op("where_index Condition")
