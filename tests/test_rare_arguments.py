@@ -110,3 +110,27 @@ def test_the_gradient_checker_allows_atol(atol, passes):
 
     check = gradient_checker.double_grad_check_for_dygraph
     assert check(wrong, None, None, [np.ones(1)], atol=atol, raise_exception=False) == passes
+
+
+def test_poisson_of_a_rate_that_is_not_positive_is_zero():
+    assert paddle.poisson(paddle.to_tensor([-1.0, -100.0, 0.0, np.nan])).tolist() == [0] * 4
+
+
+@pytest.mark.parametrize("kind", [nn.LayerDict, nn.ParameterDict])
+def test_a_keyed_container_is_updated_only_from_pairs(kind):
+    with pytest.raises(AssertionError, match="got int"):
+        kind().update(1)
+
+
+@pytest.mark.parametrize(("padding", "size"), [(0, 3), (1, 5)])
+def test_a_deformable_convolution_takes_open_sizes(padding, size):
+    feed = {
+        "x": np.ones((1, 2, 5, 5), "float32"),
+        "offset": np.zeros((1, 18, size, size), "float32"),
+    }
+    with static_mode() as (main, _):
+        x, offset = (static.data(name, [-1, len(each[0]), -1, -1]) for name, each in feed.items())
+        y = paddle.vision.ops.deform_conv2d(x, offset, paddle.ones([4, 2, 3, 3]), padding=padding)
+        [found] = static.Executor().run(main, feed, [y])
+    assert list(y.shape) == [-1, 4, -1, -1]
+    assert found.shape == (1, 4, size, size) and found[0, 0, 1, 1] == 18

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._core.authoring.api import add_method, method
-from .._core.base.errors import invalid_argument, require, unsupported
+from .._core.base.errors import ErrorFactory, invalid_argument, require, unsupported
 from .._core.base.namespace import export
 from .._core.engine import views
 from .._core.engine.gradients import set_gradient, zero_gradients
@@ -179,7 +179,7 @@ def retain_grads(self: Tensor) -> None:
     """Keep the latest `.grad` of a tensor that is not a leaf, as the hooks so far leave it."""
     if self.stop_gradient or self.is_leaf:
         return
-    edge, tensor = _hooked_edge(self), weakref.ref(self)
+    edge, tensor = _hooked_edge(self, AssertionError), weakref.ref(self)
 
     def keep(grad: Tensor) -> None:
         if (alive := tensor()) is not None and alive._edge is not None:
@@ -205,16 +205,16 @@ class HookHandle:
         return self._hooks.pop(self._key, None) is not None
 
 
-def _hooked_edge(tensor: Tensor) -> Edge:
+def _hooked_edge(tensor: Tensor, error: ErrorFactory) -> Edge:
     if tensor.stop_gradient or tensor._live is None:
-        raise AssertionError("cannot register a hook on a tensor whose stop_gradient is True")
+        raise error("cannot register a hook on a tensor whose stop_gradient is True")
     return tensor._live
 
 
 @method
 def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookHandle:
     """Call `hook` with this tensor's gradient in each backward pass; it may return a new one."""
-    edge = _hooked_edge(self)
+    edge = _hooked_edge(self, RuntimeError)
     if isinstance(state.mode, Block) and state.mode.owns(self._value):
         hooked = with_gradient(
             [self], [self], lambda grad: [grad if (new := hook(grad)) is None else new]
@@ -228,6 +228,7 @@ def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Hook
 @method
 def _register_backward_hook(self: Tensor, hook: Callable[[], Any]) -> HookHandle:
     """Call `hook` once this leaf's `.grad` has been accumulated."""
-    edge = _hooked_edge(self)
+    edge = _hooked_edge(self, invalid_argument)
+    require(self.is_leaf, "only a leaf takes a backward hook")
     edge.after = edge.after or {}
     return HookHandle(edge.after, hook)

@@ -123,3 +123,12 @@ def test_recompute_lowers_the_memory_of_a_compiled_step(monkeypatch):
             y = y.sum()
             y.backward()
     assert needed[1] < 0.7 * needed[0]
+
+
+def test_hooks_are_refused_with_paddles_errors():
+    frozen, leaf = paddle.ones([1]), paddle.to_tensor([1.0], stop_gradient=False)
+    with pytest.raises(RuntimeError, match="stop_gradient"):
+        frozen.register_hook(print)
+    for tensor, cause in ((frozen, "stop_gradient"), (leaf * 2, "leaf")):
+        with pytest.raises(ValueError, match=cause):
+            tensor._register_backward_hook(print)

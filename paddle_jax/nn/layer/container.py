@@ -167,6 +167,11 @@ class _Keyed(Layer):
         return vars(self)[self._registry].pop(key)
 
     def update(self, sublayers: Any) -> None:
+        require(
+            isinstance(sublayers, Iterable),
+            f"expected a dict or (key, value) pairs, got {type(sublayers).__name__}",
+            AssertionError,
+        )
         for key, value in dict(sublayers).items():
             self[key] = value
 

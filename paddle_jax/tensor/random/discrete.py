@@ -101,10 +101,10 @@ def bernoulli(x: Tensor, p: Operand | None = None, name: Name = None) -> Tensor:
     return _bernoulli(chances, draw("uniform", shape_of(x), _noise_dtype(x)))
 
 
-_poisson = kernel(
-    lambda key, rate: jax.random.poisson(as_key(key), widened(rate)).astype(rate.dtype),
-    name="poisson",
-)
+@kernel
+def _poisson(key: Array, rate: Array) -> Array:
+    counts = jax.random.poisson(as_key(key), widened(rate))
+    return jnp.maximum(counts, 0).astype(rate.dtype)  # For a bad rate JAX gives -1, and Paddle 0.
 
 
 @api

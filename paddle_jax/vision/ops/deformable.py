@@ -17,12 +17,17 @@ from paddle_jax._core.authoring.api import api
 from paddle_jax._core.authoring.args import Name, spread
 from paddle_jax._core.base.errors import require
 from paddle_jax._core.base.namespace import export
+from paddle_jax._core.base.spec import Spec
 from paddle_jax._core.engine.kernel import kernel
 from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.nn import initializer as init
 
 
-@kernel(name="deformable_conv", residuals=True)
+def _deformed_spec(x: Spec, offset: Spec, weight: Spec, *_: Any, **__: Any) -> Spec:
+    return Spec((x.shape[0], weight.shape[0], *offset.shape[2:]), x.dtype)
+
+
+@kernel(name="deformable_conv", residuals=True, infer=_deformed_spec)
 def _deform(
     x: Array,
     offset: Array,
@@ -52,7 +57,7 @@ def _deform(
         f"{offset.shape}",
     )
     offset = offset.reshape(batch, parts, taps, 2, *size)
-    tap, spot = np.indices(window).reshape(2, taps, 1, 1), np.indices(size)
+    tap, spot = np.indices(window).reshape(2, taps, 1, 1), jnp.indices(size)
     rows, columns = (
         offset[:, :, :, at]
         + (tap[at] * dilation[at] + spot[at] * stride[at] - padding[at]).astype(x.dtype)
