@@ -25,7 +25,7 @@ COMPILE_SECONDS = 0.1
 SHARE_WHEN_TOGETHER = 0.12
 """Among other ops it takes this share of that."""
 COMPILE_SECONDS_PER_OPERAND = 0.002
-ADVANCE_WHEN_TOGETHER = 2.5
+ADVANCE_WHEN_TOGETHER = 3
 """Ops that keep coming together are a loop's step, which mostly goes on for long. So it is compiled
 this many times sooner than its loss so far would pay for."""
 LEAST_CALLS = 8
