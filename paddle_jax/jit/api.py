@@ -40,6 +40,8 @@ _settings = types.SimpleNamespace(enabled=True)
 class StaticFunction:
     """A function or a method that runs compiled."""
 
+    _training = True
+
     def __init__(
         self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
     ) -> None:
@@ -47,7 +49,6 @@ class StaticFunction:
         self.dygraph_function, self._input_spec, self._full_graph = function, input_spec, full_graph
         self._graphs: dict[Hashable, list[WholeGraph]] = {}
         self._last_call: Any = None
-        self._training = True
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:

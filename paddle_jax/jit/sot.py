@@ -15,8 +15,6 @@ ENV_ENABLE_SOT = BooleanEnvironmentVariable("ENABLE_FALL_BACK", True)
 class OpcodeExecutorCache:
     """It is always empty: no translation is kept, so none can be stale."""
 
-    translate_count = 0
-
     def clear(self) -> None:
         """There is nothing to forget."""
 
