@@ -36,4 +36,4 @@ class Operator:
     @staticmethod
     def create(description: bytes) -> Any:
         name = MESSAGES["OpDesc"].FromString(description).type
-        raise unsupported(f"running {name} on a Scope", "it needs Paddle's C++ runtime")
+        raise unsupported(f"running {name} on a Scope")

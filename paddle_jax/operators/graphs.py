@@ -16,11 +16,6 @@ def segment_pool(x: Tensor, segment_ids: Tensor, pooltype: str = "SUM") -> Tenso
     return getattr(geometric, f"segment_{pooltype.lower()}")(x, segment_ids)
 
 
-def _rows(out_size: Any) -> int | None:
-    """A size that is not positive stands for that of the input."""
-    return size if (size := as_ints(out_size)[0]) > 0 else None
-
-
 def _with_counts(received: Tensor, dst_index: Tensor) -> tuple[Tensor, Tensor]:
     """And how many messages each row has received."""
     counts = ops.zeros(ops.shape(received)[:1], "int32")
@@ -31,7 +26,7 @@ def _with_counts(received: Tensor, dst_index: Tensor) -> tuple[Tensor, Tensor]:
 def send_u_recv(
     x: Tensor, src_index: Tensor, dst_index: Tensor, reduce_op: str = "SUM", out_size: Any = (0,)
 ) -> tuple[Tensor, Tensor]:
-    found = geometric.send_u_recv(x, src_index, dst_index, reduce_op.lower(), _rows(out_size))
+    found = geometric.send_u_recv(x, src_index, dst_index, reduce_op, as_ints(out_size)[0])
     return _with_counts(found, dst_index)
 
 
@@ -46,7 +41,7 @@ def send_ue_recv(
     out_size: Any = (0,),
 ) -> tuple[Tensor, Tensor]:
     found = geometric.send_ue_recv(
-        x, y, src_index, dst_index, message_op.lower(), reduce_op.lower(), _rows(out_size)
+        x, y, src_index, dst_index, message_op.lower(), reduce_op, as_ints(out_size)[0]
     )
     return _with_counts(found, dst_index)
 
