@@ -11,6 +11,7 @@ import scipy.special
 from harness import bools, compiles_nothing, complexes, floats, ints
 from jax import lax
 
+from paddle_jax._core.backends import threads
 from paddle_jax._core.backends.interpreter import fusion, pointwise, special, threefry, windows
 from paddle_jax._core.backends.interpreter.evaluation import evaluator
 
@@ -334,7 +335,9 @@ def test_work_counts_each_trip_and_no_repeat():
     assert evaluator(jax.make_jaxpr(function)(np.ones((4, 4)))).work.multiplications == 10 * 4**3
 
 
-def test_large_temporaries_are_fused_or_freed():
+def test_large_temporaries_are_fused_or_freed(monkeypatch):
+    monkeypatch.setattr(threads, "_CORES", 1)  # Each thread has scratch memory of its own.
+
     def function(x):
         for _ in range(6):
             x = (abs(x) * x + jnp.sqrt(x))[::-1]

@@ -2,6 +2,9 @@
 
 import contextlib
 import time
+import weakref
+from concurrent.futures import Future
+from types import SimpleNamespace
 
 import chex
 import jax
@@ -268,3 +271,20 @@ def test_blas_has_one_thread_in_our_work_and_its_own_number_after():
 def test_an_error_in_shared_work_is_raised():
     with pytest.raises(ZeroDivisionError):
         threads.in_parallel(lambda each: 1 // (each - 40), range(50))
+
+
+def test_a_helper_thread_that_never_started_keeps_no_array_alive(monkeypatch):
+    queued = []
+
+    def submit(work):
+        queued.append(work)
+        return Future()
+
+    monkeypatch.setattr(threads, "_CORES", 2)
+    monkeypatch.setattr(threads, "_pool", lambda: SimpleNamespace(submit=submit))
+    array = np.zeros(4)
+    alive = weakref.ref(array)
+    threads.in_parallel(array.reshape, [(2, 2), (4, 1)])
+    del array
+    assert queued
+    assert alive() is None

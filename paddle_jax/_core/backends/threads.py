@@ -76,31 +76,34 @@ if hasattr(os, "register_at_fork"):
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """`map`, on all cores and with one BLAS thread each. An item should be worth 100 µs."""
-    todo = list(items)
-    results: list[Any] = [None] * len(todo)
-    numbered = iter(list(enumerate(todo)))
+    calls = [functools.partial(function, item) for item in items]
+    count, numbered = len(calls), enumerate(calls)
+    results: list[Any] = [None] * count
 
     def work() -> None:
         with np.errstate(all="ignore"):
-            before, _sharing.is_on = _sharing.is_on, before_sharing or len(todo) > 1
+            before, _sharing.is_on = _sharing.is_on, before_sharing or count > 1
             try:
-                for at, item in numbered:
-                    results[at] = function(item)
+                for at, call in numbered:
+                    results[at] = call()
             finally:
                 _sharing.is_on = before
 
     before_sharing = _sharing.is_on
     helpers = 0 if before_sharing or not threading.main_thread().is_alive() else _CORES - 1
     with one_blas_thread:
-        started = [_pool().submit(work) for _ in range(min(helpers, len(todo) - 1))]
+        started = [_pool().submit(work) for _ in range(min(helpers, count - 1))]
         try:
             work()
         finally:
             busy = [each for each in started if not each.cancel()]
             wait(busy) if busy else None
+            # The pool keeps `work` until a thread wakes, and must not keep large arrays with it.
+            calls.clear()
+            found, results = results, []
         for each in busy:
             each.result()
-    return results
+    return found
 
 
 def blocks(count: int, size: int) -> list[slice]:
