@@ -77,15 +77,16 @@ if hasattr(os, "register_at_fork"):
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """`map`, on all cores and with one BLAS thread each. An item should be worth 100 µs."""
     calls = [functools.partial(function, item) for item in items]
-    count, numbered = len(calls), enumerate(calls)
+    count = len(calls)
+    waiting = iter(range(count))
     results: list[Any] = [None] * count
 
     def work() -> None:
         with np.errstate(all="ignore"):
             before, _sharing.is_on = _sharing.is_on, before_sharing or count > 1
             try:
-                for at, call in numbered:
-                    results[at] = call()
+                for at in waiting:
+                    results[at] = calls[at]()
             finally:
                 _sharing.is_on = before
 
