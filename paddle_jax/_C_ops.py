@@ -13,6 +13,8 @@ from .operators import OPERATORS, Operator
 
 
 def _write(target: Any, result: Any) -> Any:
+    if result is None:
+        return target
     if isinstance(target, list | tuple):
         return [_write(*pair) for pair in zip(target, result, strict=True)]
     return (

@@ -11,7 +11,9 @@ from .._core.authoring.args import as_list, one_of
 from .._core.base.dtype import DType, DTypeLike, float16
 from .._core.base.errors import require, unsupported
 from .._core.base.namespace import export
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
+from ..static.amp.fp16_utils import _keep_layer_norm_scale_bias_to_fp32
 from .casting import available, low_precision
 
 
@@ -20,9 +22,11 @@ def _keeps_float32(layer: nn.Layer, dtype: DType) -> bool:
     return (
         not getattr(layer, "_cast_to_low_precision", True)
         or any("BatchNorm" in kind.__name__ for kind in kinds)
+        or (dtype is float16 and any("InstanceNorm" in kind.__name__ for kind in kinds))
         or (
             dtype is float16
-            and any("InstanceNorm" in kind.__name__ or kind is nn.LayerNorm for kind in kinds)
+            and isinstance(layer, nn.LayerNorm)
+            and (in_dynamic_mode() or _keep_layer_norm_scale_bias_to_fp32())
         )
     )
 

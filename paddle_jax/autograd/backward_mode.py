@@ -219,7 +219,8 @@ def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Hook
         hooked = with_gradient(
             [self], [self], lambda grad: [grad if (new := hook(grad)) is None else new]
         )
-        overwrite(self, hooked[0])
+        version = self.inplace_version
+        overwrite(self, hooked[0])._version_cell()[0] = version  # Its values have not changed.
         return HookHandle({}, hook)
     edge.hooks = edge.hooks or {}
     return HookHandle(edge.hooks, hook)

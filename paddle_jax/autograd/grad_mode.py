@@ -41,9 +41,10 @@ class _GradMode:
             finally:
                 generator.close()
 
-        return functools.wraps(function)(
-            generate if inspect.isgeneratorfunction(function) else call
-        )
+        wrapper = generate if inspect.isgeneratorfunction(function) else call
+        if inspect.isfunction(function):  # `getfullargspec` does not look through `wraps`.
+            vars(wrapper)["__signature__"] = inspect.signature(function)
+        return functools.wraps(function)(wrapper)
 
 
 @export

@@ -28,8 +28,12 @@ from .data_feeder import DataFeeder, create_lod_tensor
 from .dygraph import disable_dygraph, enable_dygraph
 from .framework import Variable, in_dygraph_mode, in_pir_mode
 
-inner_paths(__name__, "executor compiler", "..static")
-inner_paths(__name__, "backward", "..static", "..autograd.ir_backward")
+enable_imperative, disable_imperative = enable_dygraph, disable_dygraph
+
+inner_paths(__name__, "executor compiler", "..static", ".data_feeder")
+inner_paths(__name__, "io", ".reader")
+inner_paths(__name__, "layers", "..tensor")
+inner_paths(__name__, "log_helper", "..utils.log_helper")
 inner_paths(__name__, "param_attr", "..framework.param_attr")
 inner_paths(__name__, "libpaddle libpaddle.pir", ".core")
 inner_paths(__name__, "unique_name", "..utils.unique_name")

@@ -7,8 +7,9 @@ from typing import Any
 
 from .._core.base import dtype as dtypes
 from .._core.base.dtype import BY_NUMPY, VarType
+from .._core.base.flags import FLAGS
 from .._core.base.hints import Hint
-from .._core.base.namespace import lazy_attributes
+from .._core.base.namespace import lazy_attributes, refused
 from .._core.base.place import (
     CPUPlace,
     CUDAPinnedPlace,
@@ -35,8 +36,17 @@ __all__ = [
 ]
 
 VarDesc = SimpleNamespace(VarType=VarType)
-DataType = SimpleNamespace(
-    **{each.name.upper(): ours for each, ours in BY_NUMPY.items()}, UNDEFINED=None
+
+
+class _EveryDType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, dtypes.DType)
+
+
+DataType = _EveryDType(
+    "DataType",
+    (),
+    {each.name.upper(): ours for each, ours in BY_NUMPY.items()} | {"UNDEFINED": None},
 )
 vartype_to_datatype = {each: each for each in BY_NUMPY.values()}
 eager = SimpleNamespace(Tensor=Tensor)
@@ -92,6 +102,28 @@ def is_float16_supported(place: Hint[Any] = None) -> bool:
 is_bfloat16_supported = supports_bfloat16 = is_float16_supported
 
 
+def globals() -> dict[str, Any]:
+    """The flags, by name."""
+    return FLAGS
+
+
+def use_layout_autotune() -> bool:
+    return bool(FLAGS.get("FLAGS_layout_autotune"))
+
+
+def _set_eager_deletion_mode(size: Hint[float], fraction: Hint[float], fast: Hint[bool]) -> None:
+    """A value is freed after its last use in any case."""
+
+
+# What only Paddle's C++ runtime has: its IR, its registries of kernels and its ciphers.
+vars().update(
+    (name, refused(f"base.core.{name}"))
+    for name in """CipherFactory CipherUtils Graph ProgramDesc Property SelectedRows
+    _get_all_register_op_kernels _get_amp_attrs autotune_status deserialize_pir_program
+    get_op_attrs_default_value set_eval_frame set_feed_variable""".split()
+)
+
+
 def get_cuda_device_count() -> int:
     return len(devices_of("gpu"))
 
@@ -106,6 +138,9 @@ def convert_dtype(dtype: Any) -> dtypes.DType:
 
 __getattr__ = lazy_attributes(
     __name__,
-    {"..op_protos": "Operator get_all_op_protos get_op_extra_attrs"},
+    {
+        "..op_protos": "Operator get_all_op_names get_all_op_protos get_op_extra_attrs",
+        "..predictor": "AnalysisConfig PaddleDType create_paddle_predictor",
+    },
     search="paddle_jax.device",
 )

@@ -9,7 +9,6 @@ import numpy as np
 
 from .._core.base.dtype import as_dtype
 from .._core.base.errors import require
-from .._core.base.hints import Hint
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 from ..static.program import default_main_program
@@ -65,18 +64,29 @@ def create_lod_tensor(
     return tensor
 
 
+def _as_lodtensor(data: Any, place: Any, dtype: Any = None) -> DenseTensor:
+    """A feed from an array, or from numbers and their dtype."""
+    if not isinstance(data, np.ndarray):
+        require(dtype is not None, "a feed that is not an array needs a dtype", AssertionError)
+        require(np.asarray(data).dtype != object, f"{data!r} is not made of numbers", TypeError)
+        data = np.asarray(data, as_dtype(dtype).np)
+    tensor = DenseTensor()
+    tensor.set(data, place)
+    return tensor
+
+
 class DataFeeder:
     """Turns a list of samples into a feed for `Executor.run`."""
 
-    def __init__(self, feed_list: Sequence[Any], place: Hint[Any], program: Any = None) -> None:
+    def __init__(self, feed_list: Sequence[Any], place: Any, program: Any = None) -> None:
+        self.place = place
         block = (program or default_main_program()).global_block()
         self._inputs = [block.var(each) if isinstance(each, str) else each for each in feed_list]
 
     def feed(self, iterable: Iterable[Sequence[Any]]) -> dict[str, Any]:
         feed = {}
         for tensor, column in zip(self._inputs, zip(*iterable, strict=True), strict=True):
-            batch = np.array(column, tensor.dtype.np)
-            feed[tensor.name] = (
-                batch.reshape(tensor.shape) if tensor.shape.count(-1) <= 1 else batch
-            )
+            if tensor.shape.count(-1) <= 1:  # Samples of several lengths follow one another.
+                column = np.concatenate(list(map(np.ravel, column))).reshape(tensor.shape)  # type: ignore[assignment]
+            feed[tensor.name] = _as_lodtensor(np.array(column, tensor.dtype.np), self.place)
         return feed

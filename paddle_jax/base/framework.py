@@ -10,11 +10,12 @@ from typing import Any
 from .._core.base.dtype import as_dtype
 from .._core.base.errors import require
 from .._core.base.flags import get_flags, set_flags
-from .._core.base.namespace import lazy_attributes
+from .._core.base.namespace import lazy_attributes, refused
 from .._core.base.place import PlaceLike, current_place, set_current_place
 from .._core.engine.state import in_dynamic_mode, running, state
 from .._core.engine.tensor import Tensor
 from ..framework.parameter import EagerParamBase, Parameter
+from ..static.listing import ProgramBlock
 from ..static.program import Program, default_main_program
 from ..utils import unique_name
 from . import core
@@ -29,7 +30,7 @@ __all__ = [
     "unique_name",
 ]
 
-Variable = Tensor
+Block, Variable = ProgramBlock, Tensor
 in_dygraph_mode = in_dynamic_mode
 convert_np_dtype_to_dtype_ = convert_np_dtype_to_proto_type = convert_to_proto_type = as_dtype
 _current_expected_place = _current_expected_place_ = current_place
@@ -59,7 +60,18 @@ def dygraph_only(func: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
-non_static_only = dygraph_only
+def static_only(func: Callable[..., Any]) -> Callable[..., Any]:
+    """A decorator: calling the function in dynamic mode is an error."""
+
+    @functools.wraps(func)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        require(not in_dynamic_mode(), f"{func.__name__} works only in static mode", AssertionError)
+        return func(*args, **kwargs)
+
+    return checked
+
+
+non_static_only, dygraph_not_support = dygraph_only, static_only
 
 
 def grad_var_name(var_name: str) -> str:
@@ -74,6 +86,9 @@ class _Tracer:
     @_has_grad.setter
     def _has_grad(self, enabled: bool) -> None:
         state.grad_enabled = enabled
+
+    def _generate_unique_name(self, key: str = "dygraph_tmp") -> str:
+        return unique_name.generate(key)
 
 
 def _dygraph_tracer() -> _Tracer | None:
@@ -98,4 +113,10 @@ def _dygraph_place_guard(place: PlaceLike | None) -> Iterator[None]:
         set_current_place(before)
 
 
-__getattr__ = lazy_attributes(__name__, search="paddle_jax.static")
+IrGraph, canonicalize_attrs, wrap_as_scalar, wrap_as_scalars = (
+    refused(f"base.framework.{name}")
+    for name in ("IrGraph", "canonicalize_attrs", "wrap_as_scalar", "wrap_as_scalars")
+)
+__getattr__ = lazy_attributes(
+    __name__, {"..op_protos": "OpProtoHolder"}, search="paddle_jax.static"
+)

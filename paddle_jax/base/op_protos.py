@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
-from .._core.base.errors import unsupported
+from .._core.base.errors import require, unsupported
 from .._core.base.hints import Hint
 from ..framework.program_messages import MESSAGES
 from ..operators import LEGACY
@@ -20,7 +21,7 @@ def get_all_op_protos() -> list[bytes]:
         MESSAGES["OpProto"](
             type=name,
             comment="",
-            inputs=slots(each for each in legacy.inputs if each[0].isupper()),
+            inputs=slots(each for each in legacy.inputs if each[0].isupper() and "@" not in each),
             outputs=slots(legacy.outputs),
         ).SerializeToString()
         for name, legacy in LEGACY.items()
@@ -30,6 +31,28 @@ def get_all_op_protos() -> list[bytes]:
 def get_op_extra_attrs(op_type: Hint[str]) -> dict[str, Any]:
     """Such attributes choose among Paddle's C++ kernels, so no operator has any."""
     return {}
+
+
+def get_all_op_names() -> list[str]:
+    return list(LEGACY)
+
+
+class OpProtoHolder:
+    def __init__(self) -> None:
+        protos = map(MESSAGES["OpProto"].FromString, get_all_op_protos())
+        self.op_proto_map = {each.type: each for each in protos}
+
+    @classmethod
+    @functools.cache
+    def instance(cls) -> OpProtoHolder:
+        return cls()
+
+    def has_op_proto(self, type: str) -> bool:
+        return type in self.op_proto_map
+
+    def get_op_proto(self, type: str) -> Any:
+        require(self.has_op_proto(type), f"there is no operator of the type {type!r}", ValueError)
+        return self.op_proto_map[type]
 
 
 class Operator:

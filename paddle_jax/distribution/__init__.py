@@ -17,8 +17,9 @@ inner_paths(__name__, "constraints", ".constraint")
 inner_paths(
     __name__,
     """bernoulli beta binomial cauchy chi2 continuous_bernoulli dirichlet distribution exponential
-    exponential_family gamma geometric gumbel independent laplace lkj_cholesky lognormal multinomial
+    exponential_family gamma geometric gumbel independent laplace lognormal multinomial
     multivariate_normal normal poisson student_t transformed_distribution uniform""",
 )
+inner_paths(__name__, "lkj_cholesky", ".joint")
 
 export_submodules(__name__)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 from typing import Any
 
@@ -16,9 +15,13 @@ from . import constraint
 from .base import Distribution, ExponentialFamily, Shape, clip_probs, parameters, xlogy
 
 
-def _summed_entropy(distribution: Distribution, largest: int, like: Tensor) -> Tensor:
+def _summed_entropy(distribution: Distribution, largest: Tensor, like: Tensor) -> Tensor:
     """The entropy, from the probabilities of 0 to `largest`."""
-    values = ops.arange(largest + 1, dtype=like.dtype).reshape([-1] + [1] * like.ndim)
+    values = (
+        ops.arange(largest.detach().astype("int64") + 1)
+        .astype(like.dtype)
+        .reshape([-1] + [1] * like.ndim)
+    )
     log_prob = distribution.log_prob(values)
     return -(log_prob.exp() * ops.where(log_prob.isfinite(), log_prob, 0.0)).sum(0)
 
@@ -97,7 +100,7 @@ class Binomial(Distribution):
         return ways + hits * probs.log() + misses * ops.log1p(-probs)
 
     def entropy(self) -> Tensor:
-        return _summed_entropy(self, int(self.total_count.max()), self.probs)
+        return _summed_entropy(self, self.total_count.max(), self.probs)
 
 
 @export
@@ -178,5 +181,5 @@ class Poisson(Distribution):
         return xlogy(value, self.rate) - self.rate - (value + 1).lgamma()
 
     def entropy(self) -> Tensor:
-        rate = max(float(self.rate.max()), 1)
-        return _summed_entropy(self, int(rate + 30 * math.sqrt(rate)), self.rate)
+        rate = self.rate.max().clip(min=1)
+        return _summed_entropy(self, rate + 30 * rate.sqrt(), self.rate)

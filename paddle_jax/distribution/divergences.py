@@ -16,6 +16,7 @@ def divergence(p: Any, q: Any) -> Tensor:
     for pair in itertools.product(type(p).__mro__, type(q).__mro__):
         if pair in RULES:
             return RULES[pair](p, q)
-    raise NotImplementedError(
+    is_distribution = hasattr(type(q), "kl_divergence")
+    raise (NotImplementedError if is_distribution else TypeError)(
         f"no KL divergence is registered from {type(p).__name__} to {type(q).__name__}"
     )

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from .. import linalg
 from .. import tensor as ops
 from .._core.base.errors import require
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
@@ -151,3 +155,23 @@ class LKJCholesky(Distribution):
             - rest * alpha.lgamma()
         )
         return (powers * diagonal.log()).sum(-1) - normalizer
+
+
+def tril_matrix_to_vec(mat: Tensor, diag: int = 0) -> Tensor:
+    """The lower triangle of each matrix, row by row."""
+    rows, columns = np.tril_indices(mat.shape[-1], diag)
+    return mat.flatten(-2).index_select(ops.to_tensor(rows * mat.shape[-1] + columns), -1)
+
+
+def vec_to_tril_matrix(
+    p_flatten: Tensor,
+    dim: int,
+    last_dim: Hint[int],
+    flatten_shape: Hint[int],
+    sample_shape: Sequence[int],
+    diag: int = 0,
+) -> Tensor:
+    """Matrices of size `dim` whose lower triangles hold these values, row by row."""
+    rows, columns = np.tril_indices(dim, diag)
+    placing = ops.to_tensor(np.eye(dim * dim)[rows * dim + columns], p_flatten.dtype)
+    return (p_flatten.reshape([-1, len(rows)]) @ placing).reshape([*sample_shape, dim, dim])

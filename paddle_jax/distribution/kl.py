@@ -181,3 +181,6 @@ def _bregman(p: ExponentialFamily, q: ExponentialFamily) -> Tensor:
             for mine, theirs, slope in terms
         )
     )
+
+
+_kl_expfamily_expfamily = _bregman

@@ -294,8 +294,8 @@ class ReshapeTransform(Transform):
             ValueError,
         )
         self._domain, self._codomain = (
-            variable.Real(len(in_event_shape)),
-            variable.Real(len(out_event_shape)),
+            variable.Independent(variable.real, len(in_event_shape)),
+            variable.Independent(variable.real, len(out_event_shape)),
         )
 
     @staticmethod

@@ -6,6 +6,7 @@ __getattr__ = lazy_attributes(
     __name__,
     {
         "..geometric": "segment_max segment_mean segment_min segment_sum",
+        ".graphs": "graph_khop_sampler graph_reindex graph_sample_neighbors graph_send_recv",
         ".optimizer": "LookAhead",
         ".nn.functional.attention": "softmax_mask_fuse softmax_mask_fuse_upper_triangle",
     },

@@ -10,7 +10,7 @@ from .. import autograd as _autograd
 from .. import tensor as ops
 from .._core.authoring.args import as_list
 from .._core.base.errors import require
-from .._core.base.namespace import export
+from .._core.base.namespace import export, inner_paths
 from .._core.engine.tensor import Tensor
 from ..base import core
 
@@ -118,4 +118,10 @@ def disable_prim() -> None:
     core._set_prim_all_enabled(False)
 
 
+def as_tensors(xs: Any) -> Any:
+    """One Tensor as it is, and a sequence of them as a tuple."""
+    return tuple(xs) if isinstance(xs, Sequence) else xs
+
+
 prim_enabled = core._is_all_prim_enabled
+inner_paths(__name__, "functional primapi utils")

@@ -7,6 +7,7 @@ from typing import Any
 
 from .._core.authoring.args import Name
 from .._core.base.errors import require, unsupported
+from .._core.base.namespace import inner_paths
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.writes import set_state
 from ..optimizer import LBFGS, Optimizer
@@ -40,3 +41,7 @@ class LookAhead(Optimizer):
             if self._steps % self.k == 0:
                 set_state(slow, self.alpha * parameter + (1 - self.alpha) * slow)
                 set_state(parameter, slow)
+
+
+inner_paths(__name__, "lbfgs lookahead")
+inner_paths(__name__, "line_search_dygraph", "paddle_jax.optimizer.lbfgs")

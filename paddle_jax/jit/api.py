@@ -7,8 +7,6 @@ import contextlib
 import copy
 import functools
 import inspect
-import logging
-import sys
 import types
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -26,9 +24,12 @@ from .._core.deferred.recorder import deferring
 from .._core.engine.convert import from_host
 from .._core.engine.state import in_dynamic_mode, running, state
 from .._core.engine.tensor import Tensor
-from ..static.input import InputSpec, data
-from ..static.program import Program, program_guard
+from .._core.engine.writes import overwrite
+from .._core.graph.control import shaped_like
+from .._core.graph.variable import Variable
+from ..static.input import InputSpec
 from ..utils.environments import EnvironmentVariableGuard
+from .concrete import ConcreteProgram
 from .conversion.functions import converted, converted_syntax, ignored_packages
 from .recording import Recording, WholeGraph, flatten, leaf_key, unflatten
 from .sot import ENV_ENABLE_SOT
@@ -49,6 +50,7 @@ class StaticFunction:
         self.dygraph_function, self._input_spec, self._full_graph = function, input_spec, full_graph
         self._graphs: dict[Hashable, list[WholeGraph]] = {}
         self._last_call: Any = None
+        self._programs: list[ConcreteProgram] = []
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:
@@ -64,7 +66,9 @@ class StaticFunction:
             )
         return bound[id(self)]
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> StaticFunction:
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        if not isinstance(self.dygraph_function, types.MethodType):
+            return self.dygraph_function  # As in Paddle.
         return StaticFunction(
             copy.deepcopy(self.dygraph_function, memo), self._input_spec, self._full_graph
         )
@@ -163,36 +167,32 @@ class StaticFunction:
         return sum(map(len, self._graphs.values()))
 
     @property
+    def program_cache(self) -> list[Any]:
+        """The whole graphs that have been recorded."""
+        return [each for graphs in self._graphs.values() for each in graphs] or self._programs
+
+    @property
     def code(self) -> str:
         """The source that a whole graph is recorded from."""
         syntax = converted_syntax(self.dygraph_function.__code__)
         return inspect.getsource(self.dygraph_function) if syntax is None else ast.unparse(syntax)
 
     @property
-    def concrete_program(self) -> Any:
-        """The function's graph for its `signature`, as `main_program`, `inputs` and `outputs`."""
+    def concrete_program(self) -> ConcreteProgram:
+        """The function's graph for its `signature`."""
+        require(in_dynamic_mode(), "to_static is only available in dynamic mode", RuntimeError)
         specs = self.signature()
         require(specs is not None, "call the function once, or give to_static an input_spec")
-        leaves, structure = flatten(tuple(specs or ()))
-        program = Program()
-        with program_guard(program), running(program):
-            inputs = [
-                data(each.name or f"x{at}", each.shape, each.dtype)
-                if isinstance(each, InputSpec | Tensor)
-                else each
-                for at, each in enumerate(leaves)
-            ]
-            outputs = converted(self.dygraph_function)(*unflatten(structure, iter(inputs)))
-        return types.SimpleNamespace(
-            main_program=program,
-            inputs=inputs,
-            outputs=flatten(outputs)[0],
-            parameters=program.all_parameters(),
-        )
+        return self.get_concrete_program(*specs or ())[0]
 
-    @property
-    def main_program(self) -> Program:
-        return self.concrete_program.main_program
+    def get_concrete_program(self, *args: Any, **kwargs: Any) -> tuple[ConcreteProgram, Any]:
+        """The graph for these Tensors or InputSpecs, and what runs it."""
+        self._programs[:] = [ConcreteProgram(self.dygraph_function, args, kwargs)]
+        return self._programs[0], self
+
+    main_program = property(lambda self: self.concrete_program.main_program)
+    inputs = property(lambda self: self.concrete_program.inputs)
+    outputs = property(lambda self: self.concrete_program.outputs)
 
     def rollback(self) -> Callable[..., Any]:
         """Undo `to_static` on the layer that owns this method, and return the plain function."""
@@ -263,6 +263,13 @@ def enable_to_static(enable_to_static_bool: bool) -> None:
     _settings.enabled = enable_to_static_bool
 
 
+def set_dynamic_shape(variable: Tensor, shape_list: Sequence[int]) -> None:
+    """In a whole graph, treat the sizes that are -1 here as unknown."""
+    if not in_dynamic_mode():
+        like = Variable(Spec(tuple(shape_list), variable.dtype.np))
+        overwrite(variable, shaped_like(variable, like))
+
+
 class ProgramTranslator:
     """The older way to read and to call `enable_to_static`."""
 
@@ -285,21 +292,3 @@ def sot_mode_guard(value: bool) -> Iterator[None]:
 def ignore_module(modules: Iterable[types.ModuleType]) -> None:
     """Like `not_to_static`, for every function of these modules."""
     ignored_packages.update(each.__name__ for each in modules)
-
-
-def _log(level: int, also_to_stdout: bool) -> None:
-    logger = logging.getLogger("paddle_jax.jit")
-    logger.setLevel(level)
-    logger.handlers = [logging.StreamHandler(sys.stdout if also_to_stdout else sys.stderr)]
-
-
-@export
-def set_verbosity(level: int = 0, also_to_stdout: bool = False) -> None:
-    """With a level above 0, log the name of each function that is converted."""
-    _log(logging.INFO if level > 0 else logging.WARNING, also_to_stdout)
-
-
-@export
-def set_code_level(level: int = 100, also_to_stdout: bool = False) -> None:
-    """With a level above 0, log the converted source of each function."""
-    _log(logging.DEBUG if level > 0 else logging.WARNING, also_to_stdout)

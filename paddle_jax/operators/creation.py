@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from .table import op, public, register
 
-public(ops, "bernoulli poisson multinomial: * X; binomial standard_gamma")
+public(ops, "bernoulli poisson multinomial: * X; binomial: * count prob -> out; standard_gamma")
 _SHAPED = "ShapeTensorList=shape ShapeTensor=shape"
 
 
@@ -69,7 +70,11 @@ register("ones_like", _like(ops.ones_like))
 register("zeros", _shaped(ops.zeros))
 register("empty", _shaped(ops.zeros), f"* {_SHAPED}")
 register("ones", _shaped(ops.ones))
-register("fill", lambda x, value: ops.full_like(x, value))
+
+
+@op("fill_any X")
+def fill(x: Tensor, value: Any = 0.0) -> Tensor:
+    return ops.where(ops.ones_like(x, "bool"), ops.full_like(x, value), x)  # `x` gets zeros back.
 
 
 @op("fill_constant_batch_size_like Input")
@@ -134,6 +139,73 @@ def gaussian(
     return ops.gaussian(shape, mean, std, seed, dtype)
 
 
+@op("*")
+def truncated_gaussian_random(
+    shape: Any,
+    mean: float = 0.0,
+    std: float = 1.0,
+    seed: int = 0,
+    a: float = -2.0,
+    b: float = 2.0,
+    dtype: Any = "float32",
+    place: Hint[Any] = None,
+) -> Tensor:
+    low, high = (math.erf((each - mean) / std / math.sqrt(2)) for each in (a, b))
+    drawn = ops.uniform(shape, dtype, low, high, seed).erfinv() * math.sqrt(2)
+    return (drawn * std + mean).clip(a, b)
+
+
+@op("uniform_random_inplace X")
+def uniform_inplace(
+    x: Tensor,
+    min: float = -1.0,
+    max: float = 1.0,
+    seed: int = 0,
+    diag_num: int = 0,
+    diag_step: int = 0,
+    diag_val: float = 1.0,
+) -> Tensor:
+    diagonal = {"diag_num": diag_num, "diag_step": diag_step, "diag_val": diag_val}
+    return fill(x) + uniform(ops.shape(x), x.dtype, min, max, seed, **diagonal)  # type: ignore[arg-type]
+
+
+@op("* X lambda=lam")
+def exponential(x: Tensor, lam: float = 1.0) -> Tensor:
+    return fill(x) + ops.zeros_like(x).exponential_(lam)
+
+
+@op("* Alpha")
+def dirichlet(alpha: Tensor) -> Tensor:
+    drawn = ops.standard_gamma(alpha)
+    return drawn / drawn.sum(-1, keepdim=True)
+
+
+@op("*")
+def seed(seed: int = 0) -> Tensor:
+    return ops.full([1], seed, "int32") if seed else ops.randint(0, 2**31 - 1, [1], "int32")
+
+
+@op("* Start Stop Num Base")
+def logspace(
+    start: Any, stop: Any, num: Any, base: Any, dtype: Any = "float32", place: Hint[Any] = None
+) -> Tensor:
+    return ops.logspace(start, stop, num, base, dtype)
+
+
+@op("*")
+def tril_indices(
+    rows: int, cols: int, offset: int = 0, dtype: Any = "int64", place: Hint[Any] = None
+) -> Tensor:
+    return ops.tril_indices(rows, cols, offset, dtype)
+
+
+@op("*")
+def triu_indices(
+    row: int, col: int, offset: int = 0, dtype: Any = "int64", place: Hint[Any] = None
+) -> Tensor:
+    return ops.triu_indices(row, col, offset, dtype)
+
+
 @op(f"uniform_random {_SHAPED}")
 def uniform(
     shape: Any,
@@ -142,8 +214,17 @@ def uniform(
     max: Any = 1.0,
     seed: int = 0,
     place: Hint[Any] = None,
+    *,
+    diag_num: int = 0,
+    diag_step: int = 0,
+    diag_val: float = 1.0,
 ) -> Tensor:
-    return ops.uniform(shape, dtype, float(min), float(max), seed)
+    drawn = ops.uniform(shape, dtype, float(min), float(max), seed)
+    if not diag_num:
+        return drawn
+    flat = drawn.flatten().clone()
+    flat[: diag_num * (diag_step + 1) : diag_step + 1] = diag_val
+    return flat.reshape(ops.shape(drawn))
 
 
 @op(f"* {_SHAPED}")

@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from .. import tensor as ops
+from .._core.authoring.args import one_of
 from .._core.base.errors import unsupported
 from .._core.base.hints import Hint
+from .._core.base.spec import Spec
+from .._core.engine.kernel import host_kernel
 from .._core.engine.tensor import Tensor
 from ..vision import ops as vision
 from ..vision.ops.suppression import multiclass_nms
+from .sequences import Lengths, pieces
 from .table import op
 
 Floats = Sequence[float]
@@ -66,11 +72,13 @@ def prior_box(
     )
 
 
-def _counts(boxes: Tensor, boxes_num: Tensor | None) -> Tensor:
-    return ops.shape(boxes)[:1].astype("int32") if boxes_num is None else boxes_num
+def _counts(boxes: Tensor, boxes_num: Tensor | None, lengths: Lengths) -> Tensor:
+    if boxes_num is not None:
+        return boxes_num
+    return (ops.shape(boxes)[:1] if lengths is None else ops.to_tensor(lengths)).astype("int32")
 
 
-@op("* X ROIs RoisNum")
+@op("* X ROIs RoisNum ROIs@LOD=lengths")
 def roi_align(
     x: Tensor,
     boxes: Tensor,
@@ -80,11 +88,13 @@ def roi_align(
     spatial_scale: float = 1.0,
     sampling_ratio: int = -1,
     aligned: bool = False,
+    *,
+    lengths: Lengths = None,
 ) -> Tensor:
     return vision.roi_align(
         x,
         boxes,
-        _counts(boxes, boxes_num),
+        _counts(boxes, boxes_num, lengths),
         (pooled_height, pooled_width),
         spatial_scale,
         sampling_ratio,
@@ -92,7 +102,7 @@ def roi_align(
     )
 
 
-@op("* X ROIs RoisNum")
+@op("* X ROIs RoisNum ROIs@LOD=lengths")
 def roi_pool(
     x: Tensor,
     boxes: Tensor,
@@ -100,9 +110,11 @@ def roi_pool(
     pooled_height: int = 1,
     pooled_width: int = 1,
     spatial_scale: float = 1.0,
+    *,
+    lengths: Lengths = None,
 ) -> Tensor:
     return vision.roi_pool(
-        x, boxes, _counts(boxes, boxes_num), (pooled_height, pooled_width), spatial_scale
+        x, boxes, _counts(boxes, boxes_num, lengths), (pooled_height, pooled_width), spatial_scale
     )
 
 
@@ -240,3 +252,120 @@ def generate_proposals(
         pixel_offset,
         True,
     )
+
+
+@op("* X ROIs RoisNum ROIs@LOD=lengths")
+def psroi_pool(
+    x: Tensor,
+    boxes: Tensor,
+    boxes_num: Tensor | None = None,
+    pooled_height: int = 1,
+    pooled_width: int = 1,
+    output_channels: Hint[int] = 1,
+    spatial_scale: float = 1.0,
+    *,
+    lengths: Lengths = None,
+) -> Tensor:
+    counts = _counts(boxes, boxes_num, lengths)
+    return vision.psroi_pool(x, boxes, counts, (pooled_height, pooled_width), spatial_scale)
+
+
+@op("* Boxes iou_threshold=threshold -> KeepBoxesIdxs")
+def nms(x: Tensor, threshold: float = 1.0) -> Tensor:
+    return vision.nms(x, threshold)
+
+
+@op("yolov3_loss X GTBox GTLabel GTScore -> Loss")
+def yolo_loss(
+    x: Tensor,
+    gt_box: Tensor,
+    gt_label: Tensor,
+    gt_score: Tensor | None = None,
+    anchors: Sequence[int] = (),
+    anchor_mask: Sequence[int] = (),
+    class_num: int = 1,
+    ignore_thresh: float = 0.7,
+    downsample_ratio: int = 32,
+    use_label_smooth: bool = True,
+    scale_x_y: float = 1.0,
+) -> Tensor:
+    settings = anchors, anchor_mask, class_num, ignore_thresh, downsample_ratio
+    return vision.yolo_loss(
+        x, gt_box, gt_label, *settings, gt_score, use_label_smooth, None, scale_x_y
+    )
+
+
+@op("* Input ImInfo Input@LOD=lengths -> Output")
+def box_clip(input: Tensor, im_info: Tensor, *, lengths: Lengths = None) -> Tensor:
+    """A row of `im_info` holds an image's height, width and scale."""
+    corners = ((im_info[:, :2] / im_info[:, 2:]).round() - 1).flip(1).tile([1, 2])
+    parts = enumerate(pieces(input, lengths))
+    return ops.concat([each.minimum(corners[at].astype(each.dtype)) for at, each in parts]).clip(0)
+
+
+@op("* FpnRois RoisNum FpnRois@LOD=lengths -> MultiFpnRois MultiLevelRoIsNum RestoreIndex")
+def distribute_fpn_proposals(
+    fpn_rois: Tensor,
+    rois_num: Tensor | None = None,
+    min_level: int = 2,
+    max_level: int = 5,
+    refer_level: int = 4,
+    refer_scale: int = 224,
+    pixel_offset: bool = True,
+    *,
+    lengths: Lengths = None,
+) -> tuple[Any, ...]:
+    levels = min_level, max_level, refer_level, refer_scale
+    boxes, order, counts = vision.distribute_fpn_proposals(
+        fpn_rois, *levels, pixel_offset, _counts(fpn_rois, rois_num, lengths)
+    )
+    return boxes, counts, order
+
+
+@op(
+    """* MultiLevelRois MultiLevelScores MultiLevelRoIsNum MultiLevelRois@LOD=lengths
+    post_nms_topN=post_nms_topn -> FpnRois RoisNum"""
+)
+def collect_fpn_proposals(
+    multi_level_rois: Sequence[Tensor],
+    multi_level_scores: Sequence[Tensor],
+    multi_level_rois_num: Sequence[Tensor] | None,
+    post_nms_topn: int,
+    *,
+    lengths: Sequence[Sequence[int]] = (),
+) -> tuple[Tensor, Tensor]:
+    """The best boxes of all levels, grouped by image, and how many each image has."""
+    counts = multi_level_rois_num or [ops.to_tensor(each) for each in lengths]
+    images = ops.arange(len(counts[0]))
+    owners = ops.concat([images.repeat_interleave(each) for each in counts])
+    best = ops.concat(multi_level_scores).flatten().argsort(-1, True, True)[:post_nms_topn]
+    best = best[owners[best].argsort(-1, False, True)]
+    kept = (owners[best] == images.unsqueeze(1)).sum(1, "int32")
+    return ops.concat(multi_level_rois)[best], kept
+
+
+@host_kernel(lambda x, **_: (Spec(x.shape[1:], np.dtype(np.int32)), Spec(x.shape[1:], x.dtype)))
+def _greedy_matches(distances: Any, *, threshold: float) -> tuple[Any, Any]:
+    """For each column its row, or -1. Those left over take their best, if it reaches `threshold`."""
+    rows, left = np.full(distances.shape[1], -1, np.int32), distances.copy()
+    while left.max(initial=0) >= 1e-6:
+        row, column = np.unravel_index(left.argmax(), left.shape)
+        rows[column], left[row], left[:, column] = row, 0, 0
+    if not len(distances):
+        return rows, np.zeros(len(rows), distances.dtype)
+    rows = np.where((rows < 0) & (distances.max(0) >= threshold), distances.argmax(0), rows)
+    return rows.astype(np.int32), distances[rows, np.arange(len(rows))] * (rows >= 0)
+
+
+@op("* DistMat DistMat@LOD=lengths -> ColToRowMatchIndices ColToRowMatchDist")
+def bipartite_match(
+    dist_mat: Tensor,
+    match_type: str = "bipartite",
+    dist_threshold: float = 0.5,
+    *,
+    lengths: Lengths = None,
+) -> tuple[Tensor, ...]:
+    is_strict = one_of(match_type, ("bipartite", "per_prediction"), "match_type") == "bipartite"
+    threshold = np.inf if is_strict else dist_threshold
+    found = [_greedy_matches(each, threshold=threshold) for each in pieces(dist_mat, lengths)]
+    return tuple(ops.stack(list(each)) for each in zip(*found, strict=True))

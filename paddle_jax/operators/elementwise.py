@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import tensor as ops
-from .._core.authoring.args import as_number
+from .._core.authoring.args import Name, as_number
 from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
-from .table import op, public, register
+from .table import OPERATORS, op, public, register
 
 public(
     ops,
@@ -37,7 +37,7 @@ public(
     hardshrink: hard_shrink X; softshrink: * X lambda=threshold; hardsigmoid: hard_sigmoid X;
     hardswish: hard_swish X;
     leaky_relu: * X alpha=negative_slope; softmax log_softmax: * X; swish: * X;
-    gumbel_softmax: * X; swiglu""",
+    gumbel_softmax: * X; swiglu: * x y -> out""",
 )
 
 
@@ -81,6 +81,18 @@ register(
 )
 
 
+def _with_axis(operator: str) -> Callable[..., Tensor]:
+    def binary(x: Tensor, y: Tensor, axis: int = -1, name: Name = None) -> Tensor:
+        return OPERATORS[operator].function(x, y, axis=axis)
+
+    return binary
+
+
+_add_with_axis, _subtract_with_axis, _multiply_with_axis, _divide_with_axis = map(
+    _with_axis, ("add", "subtract", "multiply", "divide")
+)
+
+
 @op("* X factor=y FactorTensor=y")
 def pow_(x: Tensor, y: Any = 1.0) -> Tensor:
     return ops.pow(x, as_number(y)).astype(x.dtype)
@@ -121,7 +133,12 @@ def add_n(inputs: Sequence[Tensor]) -> Tensor:
     return ops.add_n(inputs)
 
 
-@op(writes="output", also="share_data")
+@op("* X")
+def share_data(x: Tensor) -> Tensor:
+    return x.clone()
+
+
+@op(writes="output")
 def assign_out(x: Tensor, output: Hint[Tensor | None] = None) -> Tensor:
     return x.clone()
 
@@ -139,6 +156,15 @@ def affine_channel(
     return x * scale.reshape(shape) + bias.reshape(shape)
 
 
-@op("* X Mask")
-def fused_softmax_mask(x: Tensor, mask: Tensor) -> Tensor:
-    return F.softmax(x + mask)
+@op("* X")
+def soft_relu(x: Tensor, threshold: float = 40.0) -> Tensor:
+    return x.clip(-threshold, threshold).exp().log1p()
+
+
+@op("* X -> Out Noise", shown=1)
+def rrelu(
+    x: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, is_test: bool = False
+) -> tuple[Tensor, Tensor]:
+    drawn = -F.rrelu(-ops.ones_like(x), lower, upper, not is_test)
+    slopes = ops.where(x < 0, drawn, ops.ones_like(x))
+    return x * slopes, slopes

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .. import tensor as ops
+from .._core.authoring.args import one_of
 from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
+from ..static.metrics import area_under_curve, counts_by_threshold
+from .sequences import Lengths, padded
 from .table import op, public
 
 public(F, "label_smooth: * X PriorDist; log_loss: * Predicted Labels -> Loss")
@@ -43,7 +48,82 @@ def cross_entropy_with_softmax(
 def legacy_cross_entropy(
     x: Tensor, label: Tensor, soft_label: bool = False, ignore_index: int = -100
 ) -> Tensor:
-    return cross_entropy_with_softmax(x, label, soft_label, False, True, ignore_index)[1]
+    loss = cross_entropy_with_softmax(x, label, soft_label, False, True, ignore_index)[1]
+    return loss if label.ndim == x.ndim else loss.squeeze(-1)
+
+
+@op("* X Label -> Y XShape MatchX")
+def cross_entropy2(x: Tensor, label: Tensor, ignore_index: int = -100) -> tuple[Any, ...]:
+    loss = legacy_cross_entropy(x, label, False, ignore_index)
+    matched = (-loss).exp() * (label != ignore_index).astype(x.dtype)
+    return loss, ops.zeros([0, *x.shape], x.dtype), matched.reshape([-1, 1])
+
+
+@op("* X")
+def identity_loss(x: Tensor, reduction: int = 1) -> Tensor:
+    return (ops.sum, ops.mean, ops.assign)[reduction](x)
+
+
+@op("hierarchical_sigmoid X Label W Bias PathTable PathCode")
+def hsigmoid_loss(
+    x: Tensor,
+    label: Tensor,
+    w: Tensor,
+    bias: Tensor | None = None,
+    path: Tensor | None = None,
+    code: Tensor | None = None,
+    num_classes: int = 2,
+    is_sparse: bool = False,
+) -> Tensor:
+    return F.hsigmoid_loss(x, label, num_classes, w, bias, path, code, is_sparse)
+
+
+@op("* Logits Label -> Softmax Loss")
+def margin_cross_entropy(
+    logits: Tensor,
+    label: Tensor,
+    return_softmax: Hint[bool] = False,
+    ring_id: Hint[int] = 0,
+    rank: Hint[int] = 0,
+    nranks: int = 1,
+    margin1: float = 1.0,
+    margin2: float = 0.5,
+    margin3: float = 0.0,
+    scale: float = 64.0,
+) -> tuple[Tensor, ...]:
+    one_of(nranks, (1,), "nranks")
+    margins = margin1, margin2, margin3, scale
+    return F.margin_cross_entropy(logits, label, *margins, False, True, None)[::-1]
+
+
+@op("* Predict Label StatPos StatNeg InsTagWeight -> AUC StatPosOut StatNegOut")
+def auc(
+    x: Tensor,
+    label: Tensor,
+    stat_pos: Tensor,
+    stat_neg: Tensor,
+    ins_tag_weight: Tensor | None = None,
+    curve: str = "ROC",
+    num_thresholds: int = 8191,
+    slide_steps: int = 1,
+) -> tuple[Tensor, ...]:
+    """With `slide_steps`, a statistic holds a row for each step, their sum, and a count of steps."""
+    one_of(curve, ("ROC",), "curve")
+    counts = counts_by_threshold(x, label, num_thresholds, ins_tag_weight)
+    before = ops.stack([stat_neg.flatten(), stat_pos.flatten()])
+    if not slide_steps:
+        after = total = before + counts
+    else:
+        steps = before[:, : -num_thresholds - 2].reshape([2, slide_steps, -1])
+        is_oldest = ops.arange(slide_steps).unsqueeze(1) == before[0, -1] % slide_steps
+        steps = ops.where(is_oldest, counts.unsqueeze(1), steps)
+        total = steps.sum(1)
+        after = ops.concat([steps.flatten(1), total, before[:, -1:] + 1], 1)
+    return (
+        area_under_curve(total),
+        after[1].reshape(stat_pos.shape),
+        after[0].reshape(stat_neg.shape),
+    )
 
 
 @op("* X Label")
@@ -95,15 +175,22 @@ def nll_loss(
     return F.nll_loss(input, label, weight, ignore_index, reduction), total * (reduction != "none")
 
 
-@op("* Logits Label LogitsLength LabelLength -> Loss")
+@op("* Logits Label LogitsLength LabelLength Logits@LOD=logits_lod Label@LOD=label_lod -> Loss")
 def warpctc(
     logits: Tensor,
     label: Tensor,
-    logits_length: Tensor,
-    labels_length: Tensor,
+    logits_length: Any = None,
+    labels_length: Any = None,
     blank: int = 0,
     norm_by_times: bool = False,
+    *,
+    logits_lod: Lengths = None,
+    label_lod: Lengths = None,
 ) -> Tensor:
+    if logits_length is None:
+        logits, logits_length = padded(logits, logits_lod)
+        label, labels_length = padded(label.flatten(), label_lod)
+        logits = logits.moveaxis(0, 1)
     return F.ctc_loss(
         logits, label, logits_length, labels_length, blank, "none", norm_by_times
     ).unsqueeze(-1)

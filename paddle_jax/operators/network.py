@@ -33,11 +33,11 @@ public(
 Ints = Sequence[int]
 
 
-def _padding(paddings: Ints, algorithm: str) -> Any:
+def padding_of(paddings: Ints, algorithm: str) -> Any:
     return list(paddings) if algorithm == "EXPLICIT" else algorithm
 
 
-def _layout(data_format: str, x: Tensor) -> str:
+def layout_of(data_format: str, x: Tensor) -> str:
     axes = {3: "L", 4: "HW", 5: "DHW"}.get(x.ndim, "")
     return f"N{axes}C" if data_format.endswith("C") and len(data_format) > 2 else f"NC{axes}"
 
@@ -59,10 +59,10 @@ def convolution(
         filter,
         None,
         strides,
-        _padding(paddings, padding_algorithm),
+        padding_of(paddings, padding_algorithm),
         dilations,
         groups,
-        _layout(data_format, input),
+        layout_of(data_format, input),
     )
 
 
@@ -101,61 +101,12 @@ def conv2d_transpose(
         x,
         filter,
         stride=strides,
-        padding=_padding(paddings, padding_algorithm),
+        padding=padding_of(paddings, padding_algorithm),
         output_padding=0 if sized else list(output_padding) or 0,
         groups=groups,
         dilation=dilations,
         output_size=list(as_ints(output_size)) if sized else None,
-        data_format=_layout(data_format, x),
-    )
-
-
-@op("* X ksize=kernel_size", also="pool3d")
-def pool2d(
-    x: Tensor,
-    kernel_size: Any,
-    strides: Any = 1,
-    paddings: Ints = (0,),
-    ceil_mode: bool = False,
-    exclusive: bool = True,
-    data_format: str = "NCHW",
-    pooling_type: str = "max",
-    global_pooling: bool = False,
-    adaptive: bool = False,
-    padding_algorithm: str = "EXPLICIT",
-) -> Tensor:
-    rank, layout = x.ndim - 2, _layout(data_format, x)
-    size = [1] * rank if global_pooling else list(as_ints(kernel_size))
-    if adaptive or global_pooling:
-        last = layout[1] != "C"
-        pooled = getattr(F, f"adaptive_{pooling_type}_pool{rank}d")(
-            x.moveaxis(-1, 1) if last else x, size
-        )
-        return pooled.moveaxis(1, -1) if last else pooled
-    extra = {"exclusive": exclusive} if pooling_type == "avg" else {}
-    padding = 0 if padding_algorithm == "VALID" else _padding(paddings, padding_algorithm)
-    return getattr(F, f"{pooling_type}_pool{rank}d")(
-        x, size, strides, padding, ceil_mode=ceil_mode, data_format=layout, **extra
-    )
-
-
-@op("* X ksize=kernel_size -> Out Mask", also="max_pool3d_with_index")
-def max_pool2d_with_index(
-    x: Tensor,
-    kernel_size: Ints,
-    strides: Any = 1,
-    paddings: Ints = (0,),
-    global_pooling: bool = False,
-    adaptive: bool = False,
-    ceil_mode: bool = False,
-) -> Any:
-    rank = x.ndim - 2
-    if adaptive or global_pooling:
-        return tuple(
-            getattr(F, f"adaptive_max_pool{rank}d")(x, 1 if global_pooling else kernel_size, True)
-        )
-    return tuple(
-        getattr(F, f"max_pool{rank}d")(x, kernel_size, strides, list(paddings), True, ceil_mode)
+        data_format=layout_of(data_format, x),
     )
 
 
@@ -178,7 +129,7 @@ def batch_norm(
     use_global_stats: bool = False,
     trainable_statistics: bool = False,
 ) -> tuple[Any, ...]:
-    layout = _layout(data_format, x)
+    layout = layout_of(data_format, x)
     if use_global_stats or (is_test and not trainable_statistics):
         return (
             F.batch_norm(x, mean, variance, scale, bias, False, momentum, epsilon, layout),
@@ -222,7 +173,7 @@ def group_norm(
     groups: int = -1,
     data_format: str = "NCHW",
 ) -> tuple[Tensor, ...]:
-    layout = _layout(data_format, x)
+    layout = layout_of(data_format, x)
     return F.group_norm(x, groups, epsilon, scale, bias, layout), *_moments(
         x.moveaxis(layout.index("C"), 1).reshape([0, groups, -1])
     )
@@ -232,9 +183,10 @@ def group_norm(
 def instance_norm(
     x: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, epsilon: float = 1e-5
 ) -> tuple[Tensor, ...]:
-    mean, variance = _moments(x.flatten(2).flatten(0, 1))
+    planes = x.reshape([0, 0, -1])
+    mean, variance = _moments(planes.flatten(0, 1))
     return (
-        F.instance_norm(x, weight=scale, bias=bias, eps=epsilon),
+        F.instance_norm(planes, weight=scale, bias=bias, eps=epsilon).reshape(ops.shape(x)),
         mean,
         (variance + epsilon).rsqrt(),
     )
@@ -276,11 +228,6 @@ def dropout(
     return dropout_kernel(x, key, p, axes=None, upscale=upscale), mask.astype("uint8")
 
 
-@op("lookup_table_v2 Ids W is_sparse=sparse")
-def embedding(x: Tensor, weight: Tensor, padding_idx: int = -1, sparse: bool = False) -> Tensor:
-    return F.embedding(x, weight, None if padding_idx == -1 else padding_idx, sparse=sparse)
-
-
 @op()
 def linear_v2(
     input: Tensor, weight: Tensor, bias: Tensor, transpose_weight: bool = False
@@ -319,7 +266,7 @@ def _interpolation(mode: str) -> Callable[..., Tensor]:
             mode=interp_method or mode,
             corners=align_corners,
             align_mode=align_mode,
-            last=_layout(data_format, x)[1] != "C",
+            last=layout_of(data_format, x)[1] != "C",
         )
 
     return interpolate
@@ -412,23 +359,19 @@ def sequence_mask(x: Tensor, maxlen: Any = -1, out_dtype: Any = "int64") -> Tens
     return F.sequence_mask(x, None if as_int(maxlen) == -1 else maxlen, out_dtype)
 
 
-@op("* X Indices paddings=padding", also="unpool3d")
-def unpool(
-    x: Tensor,
-    indices: Tensor,
-    ksize: Any,
-    strides: Any,
-    padding: Any,
-    output_size: Any = None,
-    data_format: str = "NCHW",
+@op("* X")
+def transfer_layout(x: Tensor, src_layout: int, dst_layout: int) -> Tensor:
+    """Layout 1 is NHWC; the others have their channels first."""
+    source, target = (-1 if each == 1 else 1 for each in (src_layout, dst_layout))
+    return x.moveaxis(source, target).clone()
+
+
+@op("* Weight U V")
+def spectral_norm(
+    weight: Tensor, u: Tensor, v: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12
 ) -> Tensor:
-    function = F.max_unpool3d if x.ndim == 5 else F.max_unpool2d
-    return function(
-        x,
-        indices,
-        ksize,
-        strides,
-        padding,
-        data_format,
-        output_size if output_size is None else as_ints(output_size),
-    )
+    matrix = weight.moveaxis(dim, 0).flatten(1)
+    for _ in range(power_iters):
+        v = F.normalize(u @ matrix, 2, 0, eps)
+        u = F.normalize(matrix @ v, 2, 0, eps)
+    return weight / (u.detach() @ matrix @ v.detach())

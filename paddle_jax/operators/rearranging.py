@@ -111,6 +111,16 @@ def strided_slice(
     return _without(ops.strided_slice(x, axes, starts, ends, strides), decrease_axis)
 
 
+@op("flatten2 X")
+def flatten_to_matrix(x: Tensor, axis: int = 1) -> Tensor:
+    return x.unsqueeze([0, -1]).flatten(0, axis).flatten(1)
+
+
+@op()
+def index_select_strided(x: Tensor, index: int, axis: int = 0) -> Tensor:
+    return x[(slice(None),) * (axis % x.ndim) + (index,)]
+
+
 @op()
 def set_value_with_tensor(
     x: Tensor,
@@ -214,6 +224,11 @@ def array_write(array: TensorArray, x: Tensor, i: Tensor) -> TensorArray:
 
 
 public(ops, "array_read array_length")
+
+
+@op()
+def create_array_like(input: TensorArray, value: float = 0.0) -> TensorArray:
+    return ops.create_array(input.dtype, [ops.full_like(each, value) for each in input])
 
 
 @op()

@@ -12,6 +12,7 @@ from .. import linalg
 from .. import tensor as ops
 from .._core.authoring.args import as_int
 from .._core.base.hints import Hint
+from .._core.engine.op import as_tuple
 from .._core.engine.tensor import Tensor
 from .table import op, public, register
 
@@ -21,8 +22,8 @@ public(
     addmm: * Input X Y Alpha=alpha Beta=beta; baddbmm; cross: * X Y dim=axis;
     trace: * Input; bincount: * X Weights;
     searchsorted: * SortedSequence Values; cummax cummin: * x -> out indices; renorm is_empty: * X;
-    nansum reduce_as;
-    topk: top_k_v2 X K -> Out Indices; numel: size Input; inverse: * Input -> Output""",
+    nansum; reduce_as: * x target -> out;
+    topk: top_k_v2,top_k X K -> Out Indices; numel: size Input; inverse: * Input -> Output""",
 )
 public(
     linalg,
@@ -202,6 +203,23 @@ def matrix_rank(
 ) -> Tensor:
     is_default = use_default_tol and not isinstance(tol, Tensor)
     return linalg.matrix_rank(x, None if is_default else tol, hermitian)
+
+
+@op("* x -> out")
+def matrix_rank_atol_rtol(
+    x: Tensor, atol: Any, rtol: Any = None, hermitian: bool = False
+) -> Tensor:
+    return linalg.matrix_rank(x, None, hermitian, atol, rtol)
+
+
+@op("* X UPLO=uplo -> Eigenvalues Eigenvectors")
+def eigvalsh(x: Tensor, uplo: str = "L", is_test: Hint[bool] = False) -> Any:
+    return linalg.eigh(x, uplo)
+
+
+@op("* X -> Out")
+def nanmedian(x: Tensor, axis: Any = (), keepdim: bool = True, mode: str = "avg") -> Tensor:
+    return as_tuple(ops.nanmedian(x, list(axis) or None, keepdim, mode))[0]
 
 
 @op("* Operands -> Out")

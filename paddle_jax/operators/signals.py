@@ -31,3 +31,15 @@ def fft_c2r(
 ) -> Tensor:
     sizes = [*(x.shape[each] for each in axes[:-1]), last_dim_size] if last_dim_size else None
     return (fft.hfftn if forward else fft.irfftn)(x, sizes, axes, normalization)
+
+
+@op("* X Window")
+def stft(
+    x: Tensor,
+    window: Tensor,
+    n_fft: int,
+    hop_length: int,
+    normalized: bool = False,
+    onesided: bool = True,
+) -> Tensor:
+    return signal.stft(x, n_fft, hop_length, None, window, False, "reflect", normalized, onesided)

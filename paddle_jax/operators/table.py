@@ -79,8 +79,12 @@ class Legacy:
         )
 
     def arguments(self, inputs: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, Any]:
-        """The inputs and attributes, under the names of the operator's parameters."""
-        if strangers := [name for name in inputs if name not in self.inputs]:
+        """The inputs and attributes, under the names of the operator's parameters.
+
+        Newer operators' inputs have those names already.
+        """
+        known = self.inputs.keys() | self.operator.parameters.keys()
+        if strangers := [name for name in inputs if name not in known]:
             raise unsupported(
                 f"the input {strangers[0]} of {self.operator.name}",
                 f"it takes {', '.join(self.inputs)}",
@@ -89,8 +93,8 @@ class Legacy:
             key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             for key, value in attrs.items()
         }
-        named = {key: value for key, value in given.items() if key not in self.inputs}
         found = given | {key: value for key, value in inputs.items() if value is not None}
+        named = {key: value for key, value in found.items() if key not in self.inputs}
         named |= {parameter: found[key] for key, parameter in self.inputs.items() if key in found}
         return named
 

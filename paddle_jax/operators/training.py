@@ -1,4 +1,4 @@
-"""Single steps of optimizers and of loss scaling, with their state passed explicitly."""
+"""Single steps of optimizers, with their state passed explicitly."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import jax.numpy as jnp
 from jax import Array
 
 from .. import tensor as ops
-from .._core.authoring.args import as_number
 from .._core.base.hints import Hint
 from .._core.engine.kernel import kernel
 from .._core.engine.tensor import Tensor
@@ -38,9 +37,36 @@ def _by_rule(
     The operands are the gradient, the rate, the keywords that `numbers` names, and the slots.
     """
     g, rate, *rest = (jnp.asarray(each, p.dtype) for each in operands)
-    keywords |= {name: each.reshape(()) for name, each in zip(numbers, rest, strict=False)}
+    keywords |= {name: each.squeeze() for name, each in zip(numbers, rest, strict=False)}
     new, slots = rule(p, g, rate.reshape(()), rest[len(numbers) :], **keywords)
     return [new, *slots]
+
+
+def _unless(skip: Optional, before: Sequence[Any], after: Sequence[Tensor]) -> tuple[Any, ...]:
+    """The new states in the dtypes and shapes of the old ones; or, on `skip`, the old ones."""
+    flag = ops.full([], False if skip is None else skip, "bool")
+    return tuple(
+        None if was is None else ops.where(flag, was, now.astype(was.dtype).reshape(was.shape))
+        for was, now in zip(before, after, strict=True)
+    )
+
+
+def stepped(
+    rule: Callable[..., rules.Updated],
+    weights: tuple[Tensor, Optional],
+    grad: Tensor,
+    rate: Any,
+    slots: Sequence[Tensor],
+    skip: Optional = None,
+    **keywords: Any,
+) -> tuple[Tensor, ...]:
+    """The parameter, the slots and the master weight after one step."""
+    old = _master(*weights)
+    numbers = {name: each for name, each in keywords.items() if isinstance(each, Tensor)}
+    plain = {name: each for name, each in keywords.items() if name not in numbers}
+    operands = grad, rate, *numbers.values(), *slots
+    new, *after = _by_rule(old, *operands, rule=rule, numbers=tuple(numbers), **plain)
+    return _unless(skip, (weights[0], *slots, old), (new, *after, new))
 
 
 @op("* Param LearningRate Grad MasterParam -> ParamOut MasterParamOut", writes="param master_param")
@@ -51,8 +77,7 @@ def sgd(
     master_param: Optional = None,
     multi_precision: Hint[bool] = False,
 ) -> tuple[Tensor, ...]:
-    [new] = _by_rule(_master(param, master_param), grad, learning_rate, rule=rules.sgd)
-    return new.astype(param.dtype), new
+    return stepped(rules.sgd, (param, master_param), grad, learning_rate, ())
 
 
 @op(
@@ -101,15 +126,8 @@ def adagrad(
     epsilon: float = 1e-6,
     multi_precision: Hint[bool] = False,
 ) -> tuple[Tensor, ...]:
-    new, total = _by_rule(
-        _master(param, master_param),
-        grad,
-        learning_rate,
-        moment,
-        rule=rules.adagrad,
-        epsilon=epsilon,
-    )
-    return new.astype(param.dtype), total.astype(moment.dtype), new
+    weights = param, master_param
+    return stepped(rules.adagrad, weights, grad, learning_rate, [moment], epsilon=epsilon)
 
 
 _ADAM = """* Param Grad LearningRate Moment1 Moment2 Moment2Max Beta1Pow Beta2Pow
@@ -163,14 +181,12 @@ def adamw(
         decay=coeff * with_decay,
     )
     peak = after[2] if amsgrad else second
-    if not use_global_beta_pow:
-        powers = after[0], after[1]
+    powers = after[0], after[1]
     before = param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, old
-    skip = ops.full([], False if skip_update is None else skip_update, "bool")
-    return tuple(
-        None if was is None else ops.where(skip, was, now.astype(was.dtype).reshape(was.shape))
-        for was, now in zip(before, (new, first, second, peak, *powers, new), strict=True)
-    )
+    found = list(_unless(skip_update, before, (new, first, second, peak, *powers, new)))
+    if use_global_beta_pow:  # Another op advances the powers.
+        found[4:6] = None, None
+    return tuple(found)
 
 
 @op(_ADAM, writes=_ADAM_STATE)
@@ -213,41 +229,28 @@ def adam(
     )
 
 
-@op("* X Scale -> Out FoundInfinite", writes="x")
-def check_finite_and_unscale(x: Sequence[Tensor], scale: Tensor) -> tuple[list[Tensor], Tensor]:
-    found = ~ops.stack([each.isfinite().all() for each in x]).all(keepdim=True)
-    return [(each.astype(scale.dtype) / as_number(scale)).astype(each.dtype) for each in x], found
-
-
-@op(
-    "* X FoundInfinite PrevLossScaling InGoodSteps InBadSteps StopUpdate=stop_update -> Out "
-    "LossScaling OutGoodSteps OutBadSteps",
-    writes="x prev_loss_scaling in_good_steps in_bad_steps",
-)
-def update_loss_scaling(
-    x: Sequence[Tensor],
-    found_infinite: Tensor,
-    prev_loss_scaling: Tensor,
-    in_good_steps: Tensor,
-    in_bad_steps: Tensor,
-    incr_every_n_steps: int,
-    decr_every_n_nan_or_inf: int,
-    incr_ratio: float,
-    decr_ratio: float,
-    stop_update: Any = False,
+@op(writes=_ADAM_STATE)
+def merged_adam(
+    param: Sequence[Tensor],
+    grad: Sequence[Tensor],
+    learning_rate: Sequence[Tensor],
+    moment1: Sequence[Tensor],
+    moment2: Sequence[Tensor],
+    moment2_max: Any,
+    beta1_pow: Sequence[Tensor],
+    beta2_pow: Sequence[Tensor],
+    master_param: Any,
+    beta1: Any = 0.9,
+    beta2: Any = 0.999,
+    epsilon: Any = 1e-8,
+    multi_precision: bool = False,
+    use_global_beta_pow: bool = False,
+    amsgrad: bool = False,
 ) -> tuple[Any, ...]:
-    found, stop = as_number(found_infinite), ops.full([], stop_update, "bool")
-    good, bad = ops.where(found, 0, in_good_steps + 1), ops.where(found, in_bad_steps + 1, 0)
-    grown = prev_loss_scaling * incr_ratio
-    scaling = ops.where((good == incr_every_n_steps) & grown.isfinite(), grown, prev_loss_scaling)
-    scaling = ops.where(
-        bad == decr_every_n_nan_or_inf, (prev_loss_scaling * decr_ratio).clip(min=1), scaling
-    )
-    states = zip(
-        (prev_loss_scaling, in_good_steps, in_bad_steps),
-        (scaling, good % incr_every_n_steps, bad % decr_every_n_nan_or_inf),
-        strict=True,
-    )
-    return [ops.where(found, ops.zeros_like(each), each) for each in x], *(
-        ops.where(stop, old, new.astype(old.dtype)) for old, new in states
-    )
+    nothing = [None] * len(param)
+    masters = master_param if multi_precision else nothing
+    given = param, grad, learning_rate, moment1, moment2, moment2_max or nothing, beta1_pow
+    settings = None, beta1, beta2, epsilon, False, 0, multi_precision, use_global_beta_pow, amsgrad
+    steps = [adam(*each, *settings) for each in zip(*given, beta2_pow, masters, strict=True)]  # type: ignore[call-arg]
+    found = list(map(list, zip(*steps, strict=True)))
+    return *found[:-1], found[-1] if multi_precision else None

@@ -9,7 +9,6 @@ from typing import Any
 
 from .. import nn
 from .._core.base.namespace import export
-from .._core.engine.tensor import Tensor
 
 
 @export
@@ -82,9 +81,3 @@ def quanter(class_name: str) -> Callable[[type], type]:
         return layer_class
 
     return declare
-
-
-def levels(x: Tensor, scale: Tensor, bits: int) -> Tensor:
-    """The nearest integers, as floats."""
-    top = 2 ** (bits - 1) - 1
-    return (x / scale.clip(min=1e-30) * top).round().clip(-top - 1, top)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from .. import nn
 from .._core.authoring.args import as_list
 from .._core.base.namespace import export
-from .layers import QuantedConv2D, QuantedLinear
+from ..nn.quant import Stub
+from .layers import QuantedConv2D, QuantedLinear, QuanterStub
 
 
 class SingleLayerConfig(NamedTuple):
@@ -33,7 +34,7 @@ class QuantConfig:
 
     @property
     def default_qat_layer_mapping(self) -> dict[type, Any]:
-        return {nn.Linear: QuantedLinear, nn.Conv2D: QuantedConv2D}
+        return {nn.Linear: QuantedLinear, nn.Conv2D: QuantedConv2D, Stub: QuanterStub}
 
     def add_layer_config(self, layer: Any, activation: Any = None, weight: Any = None) -> None:
         self.add_name_config([each.full_name() for each in as_list(layer)], activation, weight)

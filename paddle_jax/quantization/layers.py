@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 from .. import nn
 from .. import tensor as ops
 from .._core.base.errors import unsupported
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
-from .base import levels
+from .formulas import along, levels, top_level
 
 
 class _Quanted(nn.Layer):
@@ -61,27 +61,72 @@ class ObserveWrapper(nn.Layer):
         return self._observer(self._observed(*inputs, **kwargs))
 
 
-class LinearQuanterDequanter(nn.Layer):
-    """A quanter with its scale fixed. Without `rounds` its input is in levels already."""
+class QuanterStub(nn.Layer):
+    """What a Stub becomes: its own observer, or else the one for activations."""
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, layer: Any, q_config: Any) -> None:
         super().__init__()
-        if (points := source.zero_points()) is not None and ops.to_tensor(points).any():
+        factory = layer._observer or q_config.activation
+        self._observer = None if factory is None else factory._instance(layer)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input if self._observer is None else self._observer(input)
+
+
+class _Linear(nn.Layer):
+    """One way between values and levels. `scales` broadcast along `quant_axis`, or are 2-D: one
+    row for each group of rows."""
+
+    def __init__(
+        self,
+        scales: Any,
+        zero_point: Any = None,
+        quant_axis: int | None = None,
+        bit_length: int = 8,
+    ) -> None:
+        super().__init__()
+        if zero_point is not None and ops.to_tensor(zero_point).astype("bool").any():
             raise unsupported(
                 "converting a quanter with zero points", "only symmetric ones convert"
             )
-        self.register_buffer("_scales", ops.to_tensor(source.scales()).detach().clone())
-        self._bits, self._axis, self.rounds = source.bit_length(), source.quant_axis(), True
+        vars(self)["_scales"] = ops.to_tensor(scales)  # Not a buffer, which would be saved.
+        self._axis, self._bits = quant_axis, bit_length
 
-    def scale_for(self, x: Tensor) -> Tensor:
-        return self._scales.astype(x.dtype).reshape(
-            [-1 if axis == self._axis else 1 for axis in range(x.ndim)]
+    @classmethod
+    def from_quanter(cls, quanter: Any) -> Self:
+        return cls(
+            quanter.scales(), quanter.zero_points(), quanter.quant_axis(), quanter.bit_length()
         )
+
+
+def _scale_for(scales: Tensor, x: Tensor, axis: int | None) -> Tensor:
+    if scales.ndim == 2:
+        return scales.astype(x.dtype).repeat_interleave(x.shape[0] // scales.shape[0], 0)
+    return along(scales, x, axis)
+
+
+class LinearQuanter(_Linear):
+    def forward(self, input: Tensor, scales: Tensor | None = None) -> Tensor:
+        scales = self._scales if scales is None else scales
+        return levels(input, _scale_for(scales, input, self._axis), self._bits)
+
+
+class LinearDequanter(_Linear):
+    def forward(self, input: Tensor, scales: Tensor | None = None) -> Tensor:
+        scales = self._scales if scales is None else scales
+        return input * _scale_for(scales, input, self._axis) / top_level(self._bits)
+
+
+class LinearQuanterDequanter(nn.Layer):
+    """A quanter with its scale fixed. Without `_quanter` its input is in levels already."""
+
+    def __init__(self, source: Any) -> None:
+        super().__init__()
+        # The scales are saved once, under this layer's name.
+        self.register_buffer("_scales", ops.to_tensor(source.scales()).detach().clone())
+        self._quanter: Any = LinearQuanter.from_quanter(source)
+        self._dequanter = LinearDequanter.from_quanter(source)
 
     def forward(self, input: Tensor) -> Tensor:
-        scale = self.scale_for(input)
-        return (
-            (levels(input, scale, self._bits) if self.rounds else input)
-            * scale
-            / (2 ** (self._bits - 1) - 1)
-        )
+        found = input if self._quanter is None else self._quanter(input, self._scales)
+        return self._dequanter(found, self._scales)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from .. import nn
 from .._core.authoring.args import Name
 from .._core.base.hints import Hint
-from .._core.engine.state import tracking
+from .._core.base.namespace import inner_paths
 from .._core.engine.tensor import Tensor
-from .._core.engine.writes import set_state
+from .._core.engine.writes import set_states
 from ..framework.param_attr import ParamAttr
 from ..nn import initializer as init
-from .base import BaseQuanter, levels, quanter
+from .base import BaseQuanter, quanter
+from .formulas import moving_average, rounded
 
 
 @quanter("FakeQuanterWithAbsMaxObserver")
@@ -36,20 +37,9 @@ class FakeQuanterWithAbsMaxObserverLayer(BaseQuanter):
 
     def forward(self, input: Tensor) -> Tensor:
         if self.training:
-            with tracking(False):
-                set_state(self._state, self._state * self._moving_rate + 1)
-                set_state(
-                    self._accum,
-                    self._accum * self._moving_rate + input.abs().max().astype(self._accum.dtype),
-                )
-                set_state(self._scale, self._accum / self._state)
-        scale = self._scale.astype(input.dtype)
-        rounded = (
-            levels(input.clip(-scale, scale), scale, self._bit_length)
-            * scale
-            / (2 ** (self._bit_length - 1) - 1)
-        )
-        return input + (rounded - input).detach()
+            after = moving_average(input, self._state, self._accum, self._moving_rate)
+            set_states([self._scale, self._state, self._accum], after)
+        return rounded(input, self._scale.reshape([]), self._bit_length, ties_away=True)
 
     def scales(self) -> Tensor:
         return self._scale
@@ -62,3 +52,6 @@ class FakeQuanterWithAbsMaxObserverLayer(BaseQuanter):
 
     def bit_length(self) -> int:
         return self._bit_length
+
+
+inner_paths(__name__, "abs_max")

@@ -8,7 +8,7 @@ from typing import Any
 from .. import nn
 from .._core.base.errors import require
 from .._core.base.namespace import export
-from .base import BaseQuanter, levels
+from .base import BaseQuanter
 from .config import QuantConfig
 from .layers import LinearQuanterDequanter, ObserveWrapper
 
@@ -51,12 +51,8 @@ class Quantization:
                 if isinstance(child, BaseQuanter):
                     fixed = parent._sub_layers[name] = LinearQuanterDequanter(child)
                     if name == "weight_quanter" and not remain_weight:
-                        parent.weight.set_value(
-                            levels(
-                                parent.weight, fixed.scale_for(parent.weight), child.bit_length()
-                            )
-                        )
-                        fixed.rounds = False
+                        parent.weight.set_value(fixed._quanter(parent.weight))
+                        fixed._quanter = None
         return model
 
 

@@ -45,7 +45,7 @@ def _parts(values: Any, dtype: Any, place: Any, stop_gradient: bool, *indices: A
 
 def _checked(coordinates: Tensor, entries: Tensor, shape: Sequence[int] | None) -> list[int]:
     require(
-        coordinates.shape[1] == entries.shape[0],
+        coordinates.shape[1] == entries.shape[0] or not in_dynamic_mode(),
         f"there are {coordinates.shape[1]} indices for {entries.shape[0]} values",
         ValueError,
     )

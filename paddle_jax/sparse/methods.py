@@ -47,6 +47,8 @@ def to_sparse_coo(self: Tensor, sparse_dim: int | None = None) -> SparseTensor:
 def to_sparse_csr(self: Tensor) -> SparseTensor:
     require(self.ndim in (2, 3), f"a CSR tensor is 2-D or 3-D, got shape {self.shape}")
     found = coalesced(to_sparse_coo(self))
+    if not found.stop_gradient:  # In Paddle it is a leaf, so it keeps its gradient.
+        found.retain_grads()
     return SparseTensor(found.coordinates, found.entries, found.shape, csr=True)
 
 
@@ -86,4 +88,5 @@ def nnz(self: Tensor) -> int:
 
 
 def is_coalesced(self: Tensor) -> bool:
+    require(self.is_sparse_coo(), "is_coalesced() is for COO tensors", TypeError)
     return _in_form(self, False, "is_coalesced").coalesced

@@ -14,6 +14,7 @@ from .. import tensor as ops
 from .._core.authoring.args import Name
 from .._core.base.dtype import DTypeLike
 from .._core.base.errors import require, unimplemented
+from .._core.base.hints import Hint
 from .._core.base.spec import Spec, Symbol
 from .._core.base.upward import forwarding
 from .._core.engine.kernel import kernel
@@ -88,6 +89,17 @@ class SparseTensor(Tensor):
 
     def detach(self) -> SparseTensor:
         return self.holding(self.entries.detach())
+
+    def copy_(self, other: Tensor, blocking: Hint[bool] = True) -> Self:  # type: ignore[override]
+        source = sparse_operand(other, "copy_")
+        require(source.shape == self.shape, f"cannot copy shape {source.shape} to {self.shape}")
+        self.coordinates, self.coalesced = source.coordinates, source.coalesced
+        frozen, self.entries = (
+            self.stop_gradient,
+            source.entries.detach().astype(self.dtype).clone(),
+        )
+        self.stop_gradient = frozen
+        return self
 
     def clone(self, name: Name = None) -> SparseTensor:
         return self.holding(self.entries.clone())

@@ -18,3 +18,4 @@ __getattr__ = lazy_attributes(__name__)
 
 export_submodules(__name__)
 inner_paths(__name__, "io")
+inner_paths(__name__, "log_helper", "..utils.log_helper")

@@ -74,7 +74,7 @@ def append_backward(
             )
     with building_update(loss) as program:
         parameters = (
-            program.all_parameters()[::-1]  # Paddle's order.
+            [*program.all_parameters()[::-1], *program.kept_values()]  # Paddle's order.
             if parameter_list is None
             else _tensors(program, parameter_list)
         )

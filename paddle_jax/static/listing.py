@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._core.base.errors import require
+from .._core.base.errors import require, unsupported
 from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.variable import GraphNode, Variable
 
@@ -42,6 +42,14 @@ class ProgramBlock:
     @property
     def ops(self) -> list[Operation]:
         return list(map(Operation, self.program.nodes))
+
+    def num_ops(self) -> int:
+        return self.program.num_ops()
+
+    def create_parameter(self, *args: Any, **kwargs: Any) -> Any:
+        raise unsupported("building a Block by hand", "use static.data and static.create_parameter")
+
+    create_var = append_op = create_parameter
 
     @property
     def vars(self) -> dict[str, Tensor]:

@@ -6,7 +6,7 @@ import contextlib
 import copy
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -103,6 +103,14 @@ class Program(Graph):
 
     def all_parameters(self) -> list[Tensor]:
         return [each for each in self.persistables() if isinstance(each, Parameter)]
+
+    def kept_values(self) -> list[Tensor]:
+        """The feeds and results that were marked persistable, and need gradients."""
+        named = [
+            each.named for node in self.nodes for each in node.outputs if each.named is not None
+        ]
+        found = dict.fromkeys([*self.feed_tensors.values(), *named])
+        return [each for each in found if each.persistable and not each.stop_gradient]
 
     def named_tensors(self) -> dict[str, Tensor]:
         named = [each.named for each in self.members if each.named is not None]
@@ -251,6 +259,16 @@ def switch_programs(main: Program, startup: Program) -> None:
     _defaults.main, _defaults.startup = main, startup
     if isinstance(state.mode, Program):
         state.mode = main
+
+
+def startup_program_of(parameters: Iterable[Parameter]) -> Program:
+    """A Program that gives the parameters made under `LazyGuard` their first values."""
+    program = Program()
+    with running(program):
+        for each in parameters:
+            if each._deferred_value is not None:
+                program.write(each, each._deferred_value()._current())
+    return program
 
 
 def program_of(tensor: Tensor) -> Program:

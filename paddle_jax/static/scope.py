@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._core.base.dtype import BY_NUMPY, DType
-from .._core.base.errors import precondition_not_met, require
+from .._core.base.errors import precondition_not_met, require, unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.residence import resident
@@ -38,6 +38,21 @@ class DenseTensor:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
         require(self.array is not None, "this variable has no value yet", precondition_not_met)
         return np.asarray(wrap(self.array).numpy(), dtype)
+
+    def _copy_from(self, tensor: DenseTensor, place: Any, batch_size: int = -1) -> None:
+        self.set(np.asarray(tensor)[: None if batch_size < 0 else batch_size], place)
+
+    def set_int(self, value: int) -> None:
+        self.set(value)
+
+    def is_int(self) -> bool:
+        return self.array is not None and self.array.shape == () and self.array.dtype.kind == "i"
+
+    def get_int(self) -> int:
+        return int(self.array)
+
+    def get_selected_rows(self) -> Any:
+        raise unsupported("SelectedRows in a Scope")
 
     def shape(self) -> list[int]:
         return list(self.array.shape)
@@ -75,6 +90,9 @@ class Scope:
         child = Scope()
         child._parent = self
         return child
+
+    def size(self) -> int:
+        return len(self.variables)
 
     def local_var_names(self) -> list[str]:
         return list(self.variables)

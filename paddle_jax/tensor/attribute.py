@@ -155,7 +155,15 @@ def iinfo(dtype: DTypeLike) -> _iinfo:
     return _iinfo(found)
 
 
-real = unary("real", jnp.real, "The real part.", to_float=False, inplace=False, module=__name__)
+real = unary(
+    "real",
+    jnp.real,
+    "The real part.",
+    in_graphs="complex",
+    to_float=False,
+    inplace=False,
+    module=__name__,
+)
 imag = unary(
     "imag",
     jnp.imag,

@@ -19,6 +19,7 @@ from .._core.authoring.args import axis_index
 from .._core.base import names
 from .._core.base.dtype import DType, VarType, float32
 from .._core.base.errors import UnknownValueError, require
+from .._core.base.hints import Hint
 from .._core.base.place import Place
 from .._core.base.residence import on_device, resident
 from .._core.base.upward import forwarding, from_above
@@ -170,8 +171,9 @@ def shared_array(x: Tensor) -> Array:
 
 
 @method
-def __dlpack_device__(self: Tensor) -> tuple[int, int]:
-    return shared_array(self).__dlpack_device__()  # type: ignore[attr-defined]
+def __dlpack_device__(self: Tensor) -> tuple[int, int | None]:
+    kind, index = shared_array(self).__dlpack_device__()  # type: ignore[attr-defined]
+    return kind, None if self.is_cpu else index
 
 
 def _restored(cls: type[Tensor], array: Any, stop_gradient: bool) -> Tensor:
@@ -248,6 +250,8 @@ def offset(self: Tensor) -> int:
 @method
 def data_ptr(self: Tensor) -> int:
     """A number that tensors share if they start at the same place in one storage."""
+    if not self.size:
+        return 0
     views.share(self, wrap(self._value), None, detached=True)
     return id(self._storage) + offset(self)
 
@@ -380,6 +384,30 @@ def _grad_ivar(self: Tensor) -> Tensor | None:
 
 
 @method
+def _zero_grads(self: Tensor) -> None:
+    self.clear_gradient()
+
+
+@method
+def _use_gpudnn(self: Tensor, use_gpudnn: Hint[bool]) -> Tensor:
+    """XLA chooses its kernels itself."""
+    return self
+
+
+@method
+def _inplace_assign(self: Tensor, other: Tensor) -> Tensor:
+    move(self, snapshot(other))
+    self._set_edge(other._live)
+    return self
+
+
+@method
+def is_same(self: Tensor, other: Tensor) -> bool:
+    """Whether both stand for one value of a graph."""
+    return self._value is other._value
+
+
+@method
 def _md5sum(self: Tensor) -> str:
     return hashlib.md5(self.numpy().tobytes()).hexdigest()
 
@@ -467,4 +495,5 @@ add_method("type", property(_var_type))
 add_method("grad_", property(_grad_ivar, _set_grad))
 add_method("requires_grad", property(_requires_grad, requires_grad_))  # type: ignore[arg-type]
 add_method("is_distributed", False)
+add_method("is_parameter", False)
 add_method("softmax", forwarding(__name__, "softmax"))

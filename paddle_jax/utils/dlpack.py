@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from typing import Any
 
 import jax
@@ -14,6 +15,11 @@ from .._core.base.namespace import export
 from .._core.base.place import PlaceLike
 from .._core.engine.basics import moved
 from .._core.engine.tensor import Tensor, constant
+
+
+class DLDeviceType(enum.IntEnum):
+    kDLCPU, kDLCUDA, kDLCUDAHost, kDLOpenCL = 1, 2, 3, 4
+    kDLVulkan, kDLMetal, kDLVPI, kDLROCM, kDLExtDev, kDLOneAPI = 7, 8, 9, 10, 12, 14
 
 
 class _Capsule:

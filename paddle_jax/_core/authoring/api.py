@@ -16,6 +16,7 @@ from ..engine.methods import TensorMethods
 from ..engine.tensor import Tensor
 from ..engine.writes import become, check_writable, overwrite, snapshot, write_output
 from .args import check_tensor
+from .dtype_rules import with_dtypes
 
 F = TypeVar("F", bound=Callable[..., Any])
 InPlace = bool | Literal["view", "keep_dtype", "any_shape"]
@@ -57,6 +58,8 @@ def api(
     varargs: str | None = None,
     also: str = "",
     overload: Rewrite | None = None,
+    takes: str = "",
+    in_graphs: str = "",
 ) -> Callable[[F], F]: ...
 def api(
     function: Any = None,
@@ -69,6 +72,8 @@ def api(
     varargs: str | None = None,
     also: str = "",
     overload: Rewrite | None = None,
+    takes: str = "",
+    in_graphs: str = "",
 ) -> Any:
     """Declare a public function, and add it to its module's `__all__`.
 
@@ -85,9 +90,13 @@ def api(
         also: other names for the same function, separated by spaces.
         overload: turns a call in another form into this one. It edits the keywords, and returns
             the positional arguments.
+        takes: the dtypes outside which Paddle raises TypeError, as `with_dtypes` reads them.
+        in_graphs: like `takes`, where Paddle checks only while it builds a graph.
     """
 
     def declare(function: Any) -> Any:
+        if takes or in_graphs:
+            function = with_dtypes(function, takes or in_graphs, always=bool(takes))
         public = accepting(function, alias=alias, varargs=varargs, out=out, overload=overload)
         twins = {"": public}
         if inplace:

@@ -98,6 +98,7 @@ def inner_paths(package: str, paths: str, *homes: str) -> None:
     Each of `paths`, below `package`, gives the names of the first of `homes` that has them:
     relative modules, or by default the package itself.
     """
+    vars(sys.modules[package]).setdefault("__path__", [])  # A plain module becomes a package.
     for path in paths.split():
         name = f"{package}.{path}"
         parent, _, leaf = name.rpartition(".")

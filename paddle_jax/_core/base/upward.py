@@ -33,12 +33,21 @@ UPWARD: dict[str, dict[str, str]] = {
         "base.framework": """Variable _current_expected_place _dygraph_tracer
             convert_np_dtype_to_dtype_ core dygraph_only get_flags in_dygraph_mode in_dynamic_mode
             in_dynamic_or_pir_mode in_pir_mode set_flags use_pir_api""",
-        "common_ops_import": "LayerHelper",
+        "base.layer_helper": "LayerHelper",
     },
     "framework.io": {"exchange.save_load": "async_save clear_async_save_task_queue load save"},
     "framework.random": {"static.program": "default_main_program default_startup_program"},
     "jit": {"exchange.saving": "save", "exchange.translated_layer": "TranslatedLayer load"},
+    "nn.layer.layers": {"static.program": "startup_program_of"},
+    "tensor.math": {
+        "operators.elementwise": """_add_with_axis _divide_with_axis _multiply_with_axis
+            _subtract_with_axis"""
+    },
     "nn.layer.norm": {"distributed.sync_batch_norm": "normalize"},
+    "nn.quant": {
+        "quantization.layers": """LinearDequanter LinearQuanter LinearQuanterDequanter QuantedConv2D
+            QuantedLinear"""
+    },
     "static": {
         "exchange.programs": """deserialize_persistables deserialize_program load_from_file
             load_inference_model normalize_program save_inference_model save_to_file

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.dtype import INEXACT
 from ..base.residence import on_device
 from ..base.spec import Spec, Symbol, spec_of
+from .integer_node import IntegerNode
 from .node import OpNode
 from .op import Op
 from .pullback import SplitOp
@@ -66,12 +67,21 @@ def give_weights_to_xla(operands: Iterable[Any]) -> None:
                 each._value = array
 
 
+def _apply_to_integers(node: IntegerNode) -> Any:
+    mode = state.mode
+    result = node.op.run(node.values) if mode is None else mode.run(node.op, node.values)
+    if type(result) is tuple:
+        return tuple([wrap(value, Edge(node, index)) for index, value in enumerate(result)])
+    return wrap(result, Edge(node))
+
+
 def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     mode = state.mode
     result: Any
-    node = OpNode(
-        op, values, [each._live if isinstance(each, Tensor) else None for each in operands]
-    )
+    edges = [each._live if isinstance(each, Tensor) else None for each in operands]
+    if IntegerNode.serves(values, edges):
+        return _apply_to_integers(IntegerNode(op, values, edges))
+    node = OpNode(op, values, edges)
     if op.traits.residuals and (mode is None or not mode.captures):
         specs = tuple(None if value is None else spec_of(value) for value in values)
         node.split = split = op.derived(SplitOp, node.wanted(), specs)

@@ -162,6 +162,8 @@ class Tensor(TensorMethods):
         if bool(stop) == self.stop_gradient:
             return
         self._set_edge(self._edge or Edge(), live=not stop)
+        if isinstance(self._value, Symbol):  # `append_backward` finds it by its value.
+            self._value.note_name(self)
         if self._view is not None:
             self._detached = True
         elif self._storage is not None and not self._detached:

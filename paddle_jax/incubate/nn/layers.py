@@ -44,7 +44,8 @@ class FusedDropoutAdd(nn.Layer):
         return functional.fused_dropout_add(x, y, self.p, self.training, self.mode)
 
 
-FusedTransformerEncoderLayer = refused(
-    "FusedTransformerEncoderLayer", "use nn.TransformerEncoderLayer, which XLA fuses"
+FusedTransformerEncoderLayer, FusedMultiTransformer = (
+    refused(name, "use nn.TransformerEncoderLayer, which XLA fuses")
+    for name in ("FusedTransformerEncoderLayer", "FusedMultiTransformer")
 )
-__all__ += ["FusedTransformerEncoderLayer"]  # type: ignore[name-defined]  # noqa: F821
+__all__ += ["FusedMultiTransformer", "FusedTransformerEncoderLayer"]  # type: ignore[name-defined]  # noqa: F821

@@ -6,18 +6,17 @@ import ast
 import functools
 import inspect
 import itertools
-import logging
 import sys
 import types
 import weakref
 from typing import Any
 
 from ..._core.base.upward import from_above
+from ..logging_utils import log, log_transformed_code
 from .jumps import parsed
 from .rewrite import RUNTIME, is_convertible, rewritten
 
 ignored_packages = {"PIL", "jax", "numpy", "optax", "paddle_jax", "scipy", *sys.stdlib_module_names}
-_logger = logging.getLogger("paddle_jax.jit")
 _codes: weakref.WeakKeyDictionary[types.CodeType, types.CodeType | None] = (
     weakref.WeakKeyDictionary()
 )
@@ -62,9 +61,8 @@ def _converted_code(code: types.CodeType) -> types.CodeType | None:
     definition = None if RUNTIME in code.co_freevars else converted_syntax(code)
     if definition is None:
         return None
-    _logger.info("converting %s", code.co_qualname)
-    if _logger.isEnabledFor(logging.DEBUG):
-        _logger.debug(ast.unparse(definition))
+    log(1, "converting %s", code.co_qualname)
+    log_transformed_code(1, definition, f"converting {code.co_qualname}")
     # The class mangles private names as the original's did; the function supplies free names.
     owners = [
         name

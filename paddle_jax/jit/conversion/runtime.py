@@ -9,6 +9,7 @@ import itertools
 import sys
 import threading
 import types
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -326,9 +327,21 @@ def _length(items: Any) -> Any:
 
 
 def _converting(kind: type, dtype: str) -> Callable[..., Any]:
-    return lambda *args, **kwargs: (
-        args[0].astype(dtype).reshape([]) if args and is_unknown(args[0]) else kind(*args, **kwargs)
-    )
+    def convert(*args: Any, **kwargs: Any) -> Any:
+        x = args[0] if args else None
+        if is_unknown(x) or (isinstance(x, Tensor) and x.size != 1 and not in_dynamic_mode()):
+            return x.astype(dtype).reshape([]) if x.size == 1 else x.astype(dtype)  # type: ignore[union-attr]
+        return kind(*args, **kwargs)
+
+    return convert
+
+
+def _complex(*parts: Any, **named: Any) -> Any:
+    if in_dynamic_mode() or not any(isinstance(each, Tensor) for each in (*parts, *named.values())):
+        return complex(*parts, **named)
+    given = dict(zip(("real", "imag"), parts, strict=False)) | named
+    real, imag = (as_tensor(given.get(each, 0)).astype("complex64") for each in ("real", "imag"))
+    return real + imag * 1j
 
 
 def _extreme(builtin: Callable[..., Any], pairwise: Callable[..., Tensor]) -> Callable[..., Any]:
@@ -372,12 +385,22 @@ _BUILTINS: dict[int, Callable[..., Any]] = {
     id(int): _converting(int, "int64"),
     id(float): _converting(float, "float32"),
     id(bool): _converting(bool, "bool"),
+    id(complex): _complex,
     id(min): _extreme(min, ops.minimum),
     id(max): _extreme(max, ops.maximum),
 }
 
 
+def _numpy(tensor: Tensor) -> Any:
+    if not is_unknown(tensor):
+        return tensor.numpy()
+    warnings.warn("in a whole graph, numpy() gives the tensor itself, as in Paddle", stacklevel=2)
+    return tensor
+
+
 def callee(function: Any) -> Any:
+    if isinstance(function, types.MethodType) and function.__func__ is Tensor.numpy:
+        return functools.partial(_numpy, function.__self__)  # type: ignore[arg-type]
     if isinstance(function, types.MethodType) and function.__func__ is Tensor.item:
         return functools.partial(_item, function.__self__)  # type: ignore[arg-type]
     if not isinstance(function, type | nn.Layer) and isinstance(

@@ -353,7 +353,7 @@ def _gumbel_softmax(x: Array, key: Array, temperature: Array, *, hard: bool, axi
     return soft
 
 
-@api(alias={"logits": "x", "tau": "temperature"})
+@api(alias={"logits": "x", "tau": "temperature"}, in_graphs="float")
 def gumbel_softmax(
     x: Tensor, temperature: float = 1.0, hard: bool = False, axis: int = -1, name: Name = None
 ) -> Tensor:

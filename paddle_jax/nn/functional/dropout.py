@@ -153,7 +153,7 @@ def _alpha_dropout(x: Array, key: Array, *, p: float, axes: tuple[int, ...] | No
     return scale * (jnp.where(keep_mask(key, p, _mask_shape(x, axes)), x, floor) - floor * p)
 
 
-@api
+@api(in_graphs="float")
 def alpha_dropout(x: Tensor, p: float = 0.5, training: bool = True, name: Name = None) -> Tensor:
     """Dropout that keeps the mean and the variance of `selu` activations."""
     _check_probability(p)
@@ -161,7 +161,7 @@ def alpha_dropout(x: Tensor, p: float = 0.5, training: bool = True, name: Name =
     return _alpha_dropout(x, next_key(), p=p, axes=None) if training else x
 
 
-@api
+@api(in_graphs="float")
 def feature_alpha_dropout(
     x: Tensor, p: float = 0.5, training: bool = True, name: Name = None
 ) -> Tensor:

@@ -46,7 +46,7 @@ def _gather_tree(ids: Array, parents: Array) -> Array:
     )[1]
 
 
-@api
+@api(in_graphs="ids parents: int")
 def gather_tree(ids: Tensor, parents: Tensor) -> Tensor:
     """Whole sequences from a beam search's choices, which are [time, batch, beam]."""
     require(

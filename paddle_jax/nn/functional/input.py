@@ -102,6 +102,12 @@ def _renormed(ids: Array, weight: Array, *, limit: float, p: float) -> Array:
     return weight.at[ids].set(jnp.where(norms > limit, rows * (limit / (norms + 1e-7)), rows))
 
 
+def embedding_renorm_(x: Tensor, weight: Tensor, max_norm: float, norm_type: float = 2.0) -> Tensor:
+    """Shrink, in place, the rows of these ids that are longer than `max_norm`."""
+    set_state(weight, _renormed(x, weight, limit=max_norm, p=float(norm_type)))
+    return weight
+
+
 @api
 def embedding(
     x: Tensor,
@@ -118,6 +124,11 @@ def embedding(
     `padding_idx` gives zeros; `sparse` leaves the gradient dense, but optimizers then treat it as
     Paddle treats a sparse one.
     """
+    require(
+        not (sparse and scale_grad_by_freq),
+        "a sparse gradient cannot be scaled by frequency",
+        AttributeError,
+    )
     check_kind(x, "iu", "embedding")
     require(weight.ndim == 2, f"an embedding table is 2-D, got shape {weight.shape}")
     count = weight.shape[0]
@@ -128,6 +139,6 @@ def embedding(
         )
         padding_idx %= count
     if max_norm:
-        set_state(weight, _renormed(x, weight, limit=max_norm, p=float(norm_type)))
+        embedding_renorm_(x, weight, max_norm, norm_type)
     table = for_sparse_lookup(weight, x) if sparse else weight
     return embedding_kernel(x, table, padding=padding_idx, by_frequency=scale_grad_by_freq)

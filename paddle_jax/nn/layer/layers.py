@@ -29,6 +29,7 @@ from ..._core.base.dtype import (
 from ..._core.base.errors import require, unimplemented
 from ..._core.base.namespace import export
 from ..._core.base.place import CUDAPlace, Place, PlaceLike
+from ..._core.base.upward import from_above
 from ..._core.engine.basics import cast_to, moved
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.state import state, tracking
@@ -90,6 +91,9 @@ class Layer(LayerTree):
 
     def full_name(self) -> str:
         return self._full_name
+
+    def _startup_program(self) -> Any:
+        return from_above(__name__, "startup_program_of")(self.parameters())
 
     def create_parameter(
         self,

@@ -33,7 +33,7 @@ def select_rows(chosen: Tensor, new: Any, old: Any) -> Any:
 def _first_states(cell: Any, inputs: Any, given: Any, time_major: bool) -> Any:
     if given is not None:
         return given
-    return cell.get_initial_states(inputs, batch_dim_idx=int(time_major))
+    return cell.get_initial_states(inputs, batch_dim_idx=int(bool(time_major)))
 
 
 def _scanned(

@@ -107,7 +107,9 @@ def function_layer(
 
     def extra_repr(self: Any) -> str:
         shown = passed[:3] if "Pool" in name else passed
-        return ", ".join(f"{key}={getattr(self, attribute)}" for key, attribute in shown)
+        label = getattr(self, attributes.get("name", ""), None)
+        settings = [f"{key}={getattr(self, attribute)}" for key, attribute in shown]
+        return ", ".join(settings + [f"name={label}"] * bool(label))
 
     vars(__init__)["__signature__"] = signature
     vars(__init__).update(settings_of=function, spellings=Spellings(spellings, None, False))

@@ -1,6 +1,7 @@
-"""Names that libraries import. They need weight layouts of particular NVIDIA architectures."""
+"""Layers for quantization. The functions need weight layouts of particular NVIDIA architectures."""
 
-from ..._core.base.namespace import inner_paths, refused
+from ..._core.base.namespace import inner_paths, lazy_attributes, refused
+from .stub import Stub
 
 llm_int8_linear, weight_dequantize, weight_only_linear, weight_quantize = (
     refused(f"nn.quant.{name}", "it needs Paddle's CUDA kernels")
@@ -8,4 +9,5 @@ llm_int8_linear, weight_dequantize, weight_only_linear, weight_quantize = (
 )
 
 _get_arch_info = refused("nn.quant", "it needs Paddle's CUDA kernels")
-inner_paths(__name__, "quantized_linear")
+__getattr__ = lazy_attributes(__name__)
+inner_paths(__name__, "format qat quantized_linear")

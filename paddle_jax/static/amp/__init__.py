@@ -1,23 +1,7 @@
-"""The ops behind loss scaling in a Program."""
+"""Mixed precision in Programs."""
 
-from __future__ import annotations
+from ..._core.base.namespace import lazy_attributes
+from . import amp_nn
+from .amp_nn import check_finite_and_unscale
 
-from collections.abc import Sequence
-from typing import Any
-
-from ... import tensor as ops
-from ..._core.authoring.args import Name
-from ..._core.base.hints import Hint
-from ..._core.base.namespace import inner_paths
-from ..._core.engine.tensor import Tensor
-
-
-def check_finite_and_unscale(
-    x: Sequence[Tensor], scale: Tensor, name: Name = None, float_status: Hint[Any] = None
-) -> tuple[list[Tensor], Tensor]:
-    """The tensors divided by `scale`, and whether any has a value that is not finite."""
-    found = ops.stack([~each.isfinite().all() for each in x]).any().reshape([1])
-    return [each / scale.reshape([]).astype(each.dtype) for each in x], found
-
-
-inner_paths(__name__, "amp_nn")
+__getattr__ = lazy_attributes(__name__)

@@ -76,7 +76,7 @@ def _stepped(start: Any, end: Any, step: Any, dtype: DType, closed: bool) -> Ten
     return _arange(start=start, end=end, step=step, dtype=dtype, closed=closed)
 
 
-@api(out=True)
+@api(out=True, in_graphs="dtype: int float")
 def arange(
     start: Any = 0,
     end: Any = None,
@@ -133,7 +133,7 @@ def _linspace(
     return (values if base is None else jnp.asarray(base).astype(float) ** values).astype(dtype)
 
 
-@api(out=True, alias={"end": "stop", "steps": "num"})
+@api(out=True, alias={"end": "stop", "steps": "num"}, in_graphs="dtype: int float")
 def linspace(
     start: Operand,
     stop: Operand,

@@ -221,7 +221,7 @@ _outer = kernel(lambda x, y: x.reshape(x.size, 1) * y.ravel(), name="outer")
 _kron = kernel(jnp.kron, name="kron")
 
 
-@api(method=True, out=True)
+@api(method=True, out=True, in_graphs="x y: float")
 def inner(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     """Sums of products over the last axes."""
     return _inner(*promote(x, y, "inner"))

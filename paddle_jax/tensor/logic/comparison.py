@@ -121,7 +121,7 @@ def _isclose(x: Array, y: Array, rtol: Array, atol: Array, *, equal_nan: bool) -
     return jnp.isclose(widened(x), widened(y), rtol, atol, equal_nan)
 
 
-@api(method=True)
+@api(method=True, in_graphs="x y: float complex")
 def isclose(
     x: Tensor,
     y: Tensor,

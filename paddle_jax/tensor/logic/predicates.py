@@ -71,7 +71,7 @@ _is_empty = kernel(
 )
 
 
-@api(method=True)
+@api(method=True, in_graphs="int float")
 def is_empty(x: Tensor, name: Name = None) -> Tensor:
     """Whether `x` has no elements."""
     return _is_empty(x)

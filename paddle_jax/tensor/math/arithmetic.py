@@ -342,7 +342,7 @@ def true_divide(input: Tensor, other: Operand) -> Tensor:
     return _divide(input, other)
 
 
-@api(method=True, inplace=True, out=True, alias={"exponent": "y"})
+@api(method=True, inplace=True, out=True, alias={"exponent": "y"}, in_graphs="int float complex")
 def pow(x: Tensor, y: Operand, name: Name = None) -> Tensor:
     """x to the power y."""
     return _pow(x, y)

@@ -31,6 +31,8 @@ def unary(
     inplace: bool = True,
     also: str = "",
     module: str = __name__,
+    takes: str = "",
+    in_graphs: str = "",
     **traits: Any,
 ) -> Callable[..., Tensor]:
     """Declare `name(x)` with its method and in-place form. `to_float` converts integers first."""
@@ -41,7 +43,10 @@ def unary(
             check_kind(x, kinds, compiled.name)
         return compiled(floating(x) if to_float else x)
 
-    return declared(public, name, module, doc, method=True, inplace=inplace, out=True, also=also)
+    rules = {"takes": takes, "in_graphs": in_graphs}
+    return declared(
+        public, name, module, doc, method=True, inplace=inplace, out=True, also=also, **rules
+    )
 
 
 @jax.custom_jvp
@@ -97,7 +102,9 @@ deg2rad = unary("deg2rad", jnp.deg2rad, "Degrees as radians.", inplace=False)
 exp = unary("exp", jnp.exp, "e to the power x.", saves="output", autocast="float32")
 expm1 = unary("expm1", jnp.expm1, "exp(x) - 1, exact near 0.", saves="output", autocast="float32")
 floor = unary("floor", jnp.floor, "Rounded down.", to_float=False)
-frac = unary("frac", lambda x: x - jnp.trunc(x), "The fractional part.", to_float=False)
+frac = unary(
+    "frac", lambda x: x - jnp.trunc(x), "The fractional part.", to_float=False, takes="int float"
+)
 log = unary("log", jnp.log, "The natural logarithm.", saves="inputs", autocast="float32")
 log10 = unary("log10", jnp.log10, "The logarithm to base 10.", saves="inputs", autocast="float32")
 log1p = unary("log1p", jnp.log1p, "log(1 + x), exact near 0.", saves="inputs")
@@ -114,7 +121,9 @@ neg = unary(
 rad2deg = unary("rad2deg", jnp.rad2deg, "Radians as degrees.", inplace=False)
 reciprocal = unary("reciprocal", lambda x: 1 / x, "1 / x.", saves="output", autocast="float32")
 rsqrt = unary("rsqrt", lax.rsqrt, "1 / sqrt(x).", saves="output", autocast="float32")
-sgn = unary("sgn", _sgn, "x / |x|, and 0 at 0.", to_float=False, inplace=False)
+sgn = unary(
+    "sgn", _sgn, "x / |x|, and 0 at 0.", takes="float complex", to_float=False, inplace=False
+)
 sigmoid = unary("sigmoid", _sigmoid, "1 / (1 + exp(-x)).", saves="output")
 sign = unary("sign", _sgn, "-1, 0 or 1.", to_float=False)
 sin = unary("sin", jnp.sin, "The sine.", saves="inputs")
@@ -130,7 +139,7 @@ tanh = unary("tanh", jnp.tanh, "The hyperbolic tangent.", saves="output")
 _trunc = kernel(jnp.trunc, name="trunc", elementwise=True)
 
 
-@api(method=True, inplace=True, out=True)
+@api(method=True, inplace=True, out=True, in_graphs="int float")
 def trunc(input: Tensor, name: Name = None) -> Tensor:
     """Rounded toward zero."""
     return _trunc(input)

@@ -173,7 +173,7 @@ def sum(
 _without_nan = kernel(lambda x: jnp.where(jnp.isnan(x), 0, x), name="without_nan", elementwise=True)
 
 
-@api(method=True)
+@api(method=True, in_graphs="int float")
 def nansum(
     x: Tensor,
     axis: AxesLike = None,
@@ -231,7 +231,7 @@ def _trace(x: Array, *, offset: int, axis1: int, axis2: int) -> Array:
     return jnp.trace(x, offset, axis1, axis2, x.dtype)
 
 
-@api(method=True)
+@api(method=True, in_graphs="int float complex")
 def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None) -> Tensor:
     """The sum of a diagonal."""
     return _trace(x, offset=offset, axis1=axis1, axis2=axis2)

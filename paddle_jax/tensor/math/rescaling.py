@@ -33,7 +33,7 @@ def _clip(x: Array, low: Array | None, high: Array | None) -> Array:
     return clipped(x, low, high)
 
 
-@api(method=True, inplace=True, out=True, also="clamp")
+@api(method=True, inplace=True, out=True, also="clamp", in_graphs="int float")
 def clip(
     x: Tensor, min: Operand | None = None, max: Operand | None = None, name: Name = None
 ) -> Tensor:

@@ -78,7 +78,7 @@ def gammainc(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     return _incomplete_gamma(x, y, upper=False)
 
 
-@api(method=True, inplace=True)
+@api(method=True, inplace=True, in_graphs="x y: float")
 def gammaincc(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     """The regularised upper incomplete gamma function."""
     return _incomplete_gamma(x, y, upper=True)

@@ -49,7 +49,7 @@ def _chosen(find: Kernel, x: Tensor, axis: int | None, dtype: DTypeLike, *wanted
     return (values, *extras) if extras else values
 
 
-@api(method=True)
+@api(method=True, in_graphs="int float")
 def unique(
     x: Tensor,
     return_index: bool = False,

@@ -55,7 +55,7 @@ def _var(
     return (jnp.sqrt(variance) if root else variance).astype(x.dtype)
 
 
-@api(method=True, out=True)
+@api(method=True, out=True, in_graphs="float")
 def var(
     x: Tensor,
     axis: AxesLike = None,
@@ -74,7 +74,7 @@ def var(
     )
 
 
-@api(method=True, out=True)
+@api(method=True, out=True, in_graphs="float")
 def std(
     x: Tensor,
     axis: AxesLike = None,
@@ -114,7 +114,7 @@ def _cov(
     )
 
 
-@api(method=True)
+@api(method=True, in_graphs="float")
 def cov(
     x: Tensor,
     rowvar: bool = True,
@@ -135,7 +135,7 @@ def _correlation(covariance: Array) -> Array:
     return clipped(covariance / deviation[:, None] / deviation, -1, 1)
 
 
-@api(method=True)
+@api(method=True, in_graphs="float")
 def corrcoef(x: Tensor, rowvar: bool = True, name: Name = None) -> Tensor:
     """Pearson's correlation matrix of the rows, or of the columns."""
     return _correlation(cov(x, rowvar))

@@ -85,7 +85,7 @@ def median(
     )
 
 
-@api(method=True)
+@api(method=True, in_graphs="int float")
 def nanmedian(
     x: Tensor, axis: AxesLike = None, keepdim: bool = False, mode: str = "avg", name: Name = None
 ) -> Any:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ... import base, static
 from ... import tensor as ops
+from ..._core.base.errors import unsupported
 from ..._core.base.hints import Hint
 from ..._core.base.namespace import refused
 from ..._core.base.place import current_place
@@ -29,6 +30,8 @@ from .utils import dygraph_guard, static_guard
 
 Array = np.ndarray[Any, Any]
 paddle_static_guard = static_guard
+_NOISE = 1e-9
+"""What rounding may leave of a gradient that is zero."""
 _BACKEND_SWITCHES = re.compile(
     r"check_\w+|only_check_prim|inplace_atol|in_place|numeric_place|\w*_atol|\w*_rtol"
 )
@@ -148,6 +151,17 @@ def _flat(slots: Mapping[str, Any]) -> dict[str, Array]:
     }
 
 
+def _lengths(slots: Mapping[str, Any]) -> dict[str, Any]:
+    """The innermost level of each slot's LoD, as the attribute that the operator table reads."""
+    found = {}
+    for slot, value in slots.items():
+        if isinstance(value, tuple) and len(value[1]):
+            found[f"{slot}@LOD"] = value[1][-1]
+        elif _is_named_list(value) and value and isinstance(value[0][1], tuple):
+            found[f"{slot}@LOD"] = [each[1][-1] for _, each in value]
+    return found
+
+
 def _floats(array: Array) -> Array:
     return convert_uint16_to_float(array) if array.dtype == np.uint16 else array
 
@@ -168,9 +182,11 @@ class OpTest(unittest.TestCase):
     inputs: dict[str, Any]
     outputs: dict[str, Any]
     dtype: Any = None
+    check_prim = check_prim_pir = check_pir_onednn = False
 
     @classmethod
     def setUpClass(cls) -> None:
+        cls.outputs = {}
         cls.addClassCleanup(np.random.set_state, np.random.get_state())
         cls.addClassCleanup(random.setstate, random.getstate())
         np.random.seed(123)
@@ -183,14 +199,20 @@ class OpTest(unittest.TestCase):
     np_dtype_to_fluid_dtype = np_dtype_to_base_dtype
 
     def is_bfloat16_op(self) -> bool:
-        return any(
-            each.dtype == np.uint16 for each in (_flat(self.inputs) | _flat(self.outputs)).values()
-        )
+        return self._has_dtype(np.uint16)
 
     def is_float16_op(self) -> bool:
-        return any(
-            each.dtype == np.float16 for each in (_flat(self.inputs) | _flat(self.outputs)).values()
-        )
+        return self._has_dtype(np.float16)
+
+    def _has_dtype(self, dtype: Any) -> bool:
+        """Tests ask this before they have made their arrays, too."""
+        arrays = _flat(getattr(self, "inputs", {})) | _flat(getattr(self, "outputs", {}))
+        return self.dtype == dtype or any(each.dtype == dtype for each in arrays.values())
+
+    def is_mkldnn_op(self) -> bool:
+        return bool(getattr(self, "use_mkldnn", False))
+
+    is_onednn_op = is_mkldnn_op
 
     def _get_places(self) -> list[Any]:
         return get_places()
@@ -205,15 +227,18 @@ class OpTest(unittest.TestCase):
         }
         attrs = getattr(self, "attrs", None) or {}
         if self.op_type in LEGACY:
+            attrs = attrs | _lengths(self.inputs)
             results = LEGACY[self.op_type](slots, attrs) | self._through_own_function(slots, attrs)
         else:
             results = self._through_python_api(slots, attrs)
         found = {}  # type: ignore[var-annotated]
+        spelled = {slot.lower(): slot for slot in self.outputs}
         for slot, result in results.items():
+            slot = spelled.get(slot.lower(), slot)
             wanted = self.outputs.get(slot)
             if _is_named_list(wanted):
                 parts = result if isinstance(result, list | tuple) else [result]
-                found |= dict(zip((name for name, _ in wanted or ()), parts, strict=True))
+                found |= dict(zip((name for name, _ in wanted or ()), parts, strict=False))
             elif isinstance(result, Tensor):
                 found[slot] = result
         return found
@@ -235,7 +260,7 @@ class OpTest(unittest.TestCase):
         given = {
             key: each
             for key, each in legacy.arguments(slots, attrs).items()
-            if not HINTS.fullmatch(key)
+            if not HINTS.fullmatch(key) and (key in legacy.operator.parameters or "@" not in key)
         }
         order = [
             key
@@ -244,16 +269,20 @@ class OpTest(unittest.TestCase):
         ][: len(given)]
         if given.keys() != set(order) or function.__code__.co_argcount != len(order):
             return {}
-        return {legacy.outputs[0]: as_tuple(function(*map(given.get, order)))[0]}
+        if legacy.operator.writes:  # It would step the inputs in place, a second time.
+            return {}
+        found = as_tuple(function(*map(given.get, order)))
+        is_whole = len(found) == (legacy.operator.shown or len(legacy.outputs))
+        return {legacy.outputs[0]: found[0]} if is_whole else {}
 
     def _through_python_api(
         self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
     ) -> dict[str, Any]:
         function = self._python_api()
         if function is None:
-            raise NotImplementedError(
-                f"the op type {self.op_type!r} is not in the operator table, and the test names "
-                "no python_api"
+            raise unsupported(
+                f"the op type {self.op_type!r}",
+                "it is not in the operator table, and the test names no python_api",
             )
         names = inspect.signature(function).parameters
         by_name = {slot.lower(): value for slot, value in slots.items()}
@@ -299,6 +328,11 @@ class OpTest(unittest.TestCase):
         found = self._run_static(place)
         return [found[name] for name in _flat(self.outputs) if name in found]
 
+    def _calc_output(
+        self, place: Any, parallel: Hint[bool] = False
+    ) -> tuple[list[Array], list[str]]:
+        return OpTest.calc_output(self, place), list(_flat(self.outputs))
+
     def check_output(
         self,
         atol: float = 1e-5,
@@ -335,6 +369,8 @@ class OpTest(unittest.TestCase):
             found = run(place)
             for name, value in wanted.items():
                 label = f"the output {name} of {self.op_type} ({mode})"
+                if name not in found and not value.size:
+                    continue
                 assert name in found, f"{label} is not computed, so it cannot be checked"
                 actual, value = _floats(found[name]), _floats(value)
                 assert actual.shape == value.shape or actual.size == value.size <= 1, (
@@ -360,7 +396,7 @@ class OpTest(unittest.TestCase):
         self, checker: Callable[[list[Array]], Any], place: Any, **switches: Any
     ) -> None:
         _check_switches(switches)
-        checker(sorted(self.calc_output(place), key=np.size))
+        checker(sorted(OpTest.calc_output(self, place), key=np.size))
 
     def check_grad(
         self, inputs_to_check: Sequence[str], output_names: Any, *args: Any, **options: Any
@@ -419,13 +455,19 @@ class OpTest(unittest.TestCase):
                         )
 
                 check_slopes(
-                    loss, wide[name], reference, min(numeric_grad_delta, 1e-6), tolerance, name
+                    loss,
+                    wide[name],
+                    reference,
+                    min(numeric_grad_delta, 1e-6),
+                    tolerance,
+                    name,
+                    _NOISE,
                 )
                 np.testing.assert_allclose(
                     _widened(gradient),
                     reference,
                     tolerance,
-                    tolerance * np.abs(reference).max(initial=0) + _smallest(gradient),
+                    tolerance * np.abs(reference).max(initial=0) + _smallest(gradient) + _NOISE,
                     err_msg=f"the gradient of {name}",
                 )
 

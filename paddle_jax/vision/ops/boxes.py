@@ -150,7 +150,7 @@ def _distribute_fpn_proposals(
     )
 
 
-@api
+@api(in_graphs="float")
 def distribute_fpn_proposals(
     fpn_rois: Tensor,
     min_level: int,

@@ -222,7 +222,7 @@ def fused_bias_dropout_residual_layer_norm(
     )[0]
 
 
-@api
+@api(in_graphs="float")
 def fused_feedforward(
     x: Tensor,
     linear1_weight: Tensor,

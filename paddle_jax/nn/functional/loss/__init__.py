@@ -8,4 +8,4 @@ from .margin import *
 from .sequence import *
 
 export_submodules(__name__)
-__getattr__ = lazy_attributes(__name__)
+__getattr__ = lazy_attributes(__name__, {".sequence": "edit_distance"})

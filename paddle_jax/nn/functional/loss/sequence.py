@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -14,8 +15,9 @@ from ...._core.authoring.api import api
 from ...._core.authoring.args import Name
 from ...._core.base.errors import require
 from ...._core.base.faults import fault
+from ...._core.base.spec import Spec
 from ...._core.engine.basics import widened
-from ...._core.engine.kernel import kernel
+from ...._core.engine.kernel import host_kernel, kernel
 from ...._core.engine.tensor import Tensor
 from ..activation import log_softmax
 from .reduction import reduced
@@ -111,7 +113,7 @@ def _rnnt(
     return -totals[frames - 1, jnp.arange(batch), lengths]
 
 
-@api
+@api(in_graphs="input: float; label input_lengths label_lengths: int32")
 def rnnt_loss(
     input: Tensor,
     label: Tensor,
@@ -132,3 +134,39 @@ def rnnt_loss(
         _rnnt(input, label, input_lengths, label_lengths, blank=blank, fastemit=fastemit_lambda),
         reduction,
     )
+
+
+@host_kernel(lambda x, *_, **__: Spec((x.shape[0], 1), np.dtype(np.float32)))
+def _edit_distances(
+    x: Any, y: Any, x_sizes: Any, y_sizes: Any, *, normalized: bool, ignored: tuple[int, ...]
+) -> Any:
+    found = np.zeros((len(x), 1), np.float32)
+    for at in range(len(x)):
+        guess, truth = (
+            rows[at, : None if sizes is None else sizes.flat[at]]
+            for rows, sizes in ((x, x_sizes), (y, y_sizes))
+        )
+        guess, truth = (each[~np.isin(each, ignored)] for each in (guess, truth))
+        require(len(truth) or not normalized, f"label {at} is empty, so it cannot normalize")
+        costs = steps = np.arange(len(truth) + 1)
+        for token in guess:
+            costs = np.append(
+                costs[0] + 1, np.minimum(costs[1:] + 1, costs[:-1] + (truth != token))
+            )
+            costs = np.minimum.accumulate(costs - steps) + steps  # Insertions.
+        found[at] = costs[-1] / (len(truth) if normalized else 1)
+    return found
+
+
+def edit_distance(
+    input: Tensor,
+    label: Tensor,
+    normalized: bool = True,
+    ignored_tokens: Sequence[int] | None = None,
+    input_length: Tensor | None = None,
+    label_length: Tensor | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The Levenshtein distance between each pair of rows, and the number of rows."""
+    settings = {"normalized": normalized, "ignored": tuple(ignored_tokens or ())}
+    distances = _edit_distances(input, label, input_length, label_length, **settings)
+    return distances, ops.shape(input)[:1].astype("int64")
