@@ -7,7 +7,7 @@ from typing import Any
 
 from ._core.base.errors import unsupported
 from ._core.base.namespace import missing
-from ._core.engine.writes import overwrite
+from ._core.engine.writes import overwrite, set_state
 from .operators import LEGACY
 
 
@@ -21,7 +21,17 @@ def __getattr__(name: str) -> Callable[..., Any]:
         attrs = dict(zip(args[count::2], args[count + 1 :: 2], strict=True))
         if unknown := legacy.operator.unknown(attrs.keys() - legacy.inputs.keys()):
             raise unsupported(f"the attribute {unknown[0]} of {name}", "use the public function")
-        results = list(legacy(dict(zip(legacy.inputs, args[:count], strict=False)), attrs).values())
+        # An operator that updates state is given its outputs too, after its inputs.
+        targets = (
+            args[count - len(legacy.outputs) : count]
+            if legacy.operator.writes[:1] == ("param",)
+            else ()
+        )
+        inputs = dict(zip(legacy.inputs, args[: count - len(targets)], strict=False))
+        results = list(legacy(inputs, attrs).values())
+        for target, result in zip(targets, results, strict=False):
+            if target is not None and result is not None:
+                set_state(target, result)
         if name.endswith("_"):
             results[0] = overwrite(args[0], results[0])
         if name.removesuffix("_") in (

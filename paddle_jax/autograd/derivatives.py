@@ -107,6 +107,7 @@ def jacobian(ys: Any, xs: Any, batch_axis: int | None = None) -> Any:
 @export
 def hessian(ys: Tensor, xs: Any, batch_axis: int | None = None) -> Any:
     """The Hessian of one value, or of one for each row of a batch."""
+    require(batch_axis in (None, 0), f"batch_axis is None or 0, got {batch_axis!r}", ValueError)
     require(
         ys.size == (1 if batch_axis is None else ys.shape[0]),
         f"a Hessian needs one value, got shape {ys.shape}",

@@ -113,10 +113,12 @@ def _dygraph_place_guard(place: PlaceLike | None) -> Iterator[None]:
         set_current_place(before)
 
 
-IrGraph, canonicalize_attrs, wrap_as_scalar, wrap_as_scalars = (
-    refused(f"base.framework.{name}")
-    for name in ("IrGraph", "canonicalize_attrs", "wrap_as_scalar", "wrap_as_scalars")
-)
+IrGraph, canonicalize_attrs = refused("IrGraph"), refused("canonicalize_attrs")
 __getattr__ = lazy_attributes(
-    __name__, {"..op_protos": "OpProtoHolder"}, search="paddle_jax.static"
+    __name__,
+    {
+        "..op_protos": "OpProtoHolder",
+        "..scalars": "extract_plain_list wrap_as_scalar wrap_as_scalars",
+    },
+    search="paddle_jax.static",
 )

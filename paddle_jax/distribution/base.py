@@ -56,6 +56,13 @@ def parameters(*values: Any, complex_ok: bool = False) -> list[Tensor]:
     )
 
 
+def check_scalar_or_tensor(**named: Any) -> None:
+    """In a graph, Paddle's newer distributions take no lists or arrays."""
+    for name, value in named.items():
+        check = in_dynamic_mode() or isinstance(value, numbers.Real | Tensor)
+        require(check, f"{name} must be a real number or a Tensor, got {value!r}", TypeError)
+
+
 def sum_rightmost(value: Tensor, count: int) -> Tensor:
     return value.sum(list(range(-count, 0))) if count > 0 else value
 

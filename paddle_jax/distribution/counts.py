@@ -8,11 +8,21 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
+from .._core.authoring.args import check_tensor
 from .._core.base.errors import require
 from .._core.base.namespace import export
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 from . import constraint
-from .base import Distribution, ExponentialFamily, Shape, clip_probs, parameters, xlogy
+from .base import (
+    Distribution,
+    ExponentialFamily,
+    Shape,
+    check_scalar_or_tensor,
+    clip_probs,
+    parameters,
+    xlogy,
+)
 
 
 def _summed_entropy(distribution: Distribution, largest: Tensor, like: Tensor) -> Tensor:
@@ -52,14 +62,19 @@ class Bernoulli(ExponentialFamily):
 
     def rsample(self, shape: Shape = [], temperature: float = 1.0) -> Tensor:
         """The logits of a relaxed draw: their sigmoid tends to 0 or 1 as the temperature falls."""
+        is_float = isinstance(temperature, float) or in_dynamic_mode()
+        require(is_float, f"temperature must be a float, got {temperature!r}", TypeError)
         uniform = ops.rand(self._drawn_shape(shape, self.probs), self.dtype)
         return (uniform.log() - ops.log1p(-uniform) + self.logits) / temperature
 
     def cdf(self, value: Tensor) -> Tensor:
+        check_tensor(value, "value", "cdf")
         value = value.astype(self.dtype)
         return ops.where(value < 0, 0.0, ops.where(value < 1, 1 - self.probs, 1.0))
 
     def log_prob(self, value: Tensor) -> Tensor:
+        if not in_dynamic_mode():
+            check_tensor(value, "value", "log_prob")
         return self._observed(value, self.probs) * self.logits + ops.log1p(-self.probs)
 
     def entropy(self) -> Tensor:
@@ -111,6 +126,7 @@ class Geometric(Distribution):
     _support = constraint.nonnegative_integer
 
     def __init__(self, probs: Any, validate_args: bool | None = None) -> None:
+        check_scalar_or_tensor(probs=probs)
         (self.probs,) = parameters(probs)
         super().__init__(self.probs.shape, (), validate_args)
 

@@ -15,7 +15,7 @@ from .._core.base.namespace import export
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 from . import constraint
-from .base import Distribution, Shape, parameters
+from .base import Distribution, Shape, check_scalar_or_tensor, parameters
 
 _LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 
@@ -120,6 +120,7 @@ class Cauchy(_LocationScale):
     def __init__(
         self, loc: Any, scale: Any, name: str | None = None, validate_args: bool | None = None
     ) -> None:
+        check_scalar_or_tensor(loc=loc, scale=scale)
         super().__init__(loc, scale, validate_args)
         self.name = name or "Cauchy"
 

@@ -13,24 +13,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.base.dtype import as_dtype
+from .._core.base.dtype import DType, VarType, as_dtype
 
-CODES = {
-    "bool": 0,
-    "int16": 1,
-    "int32": 2,
-    "int64": 3,
-    "float16": 4,
-    "float32": 5,
-    "float64": 6,
-    "uint8": 20,
-    "int8": 21,
-    "bfloat16": 22,
-    "complex64": 23,
-    "complex128": 24,
-    "float8_e4m3fn": 32,
-    "float8_e5m2": 33,
-}
+CODES = {each.label: int(each) for each in vars(VarType).values() if isinstance(each, DType)}
 _NAMES = {code: name for name, code in CODES.items()}
 
 

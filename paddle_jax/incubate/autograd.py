@@ -119,8 +119,7 @@ def disable_prim() -> None:
 
 
 def as_tensors(xs: Any) -> Any:
-    """One Tensor as it is, and a sequence of them as a tuple."""
-    return tuple(xs) if isinstance(xs, Sequence) else xs
+    return tuple(as_list(xs))
 
 
 prim_enabled = core._is_all_prim_enabled

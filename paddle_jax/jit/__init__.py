@@ -23,4 +23,6 @@ inner_paths(
     ".sources",
     ".logging_utils",
 )
+inner_paths(__name__, "dy2static.function_spec", ".function_spec")
+inner_paths(__name__, "dy2static.error", ".sources")
 inner_paths(__name__, "utils", "..utils.ordered_set")

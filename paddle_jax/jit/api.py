@@ -31,6 +31,7 @@ from ..static.input import InputSpec
 from ..utils.environments import EnvironmentVariableGuard
 from .concrete import ConcreteProgram
 from .conversion.functions import converted, converted_syntax, ignored_packages
+from .function_spec import FunctionSpec
 from .recording import Recording, WholeGraph, flatten, leaf_key, unflatten
 from .sot import ENV_ENABLE_SOT
 
@@ -81,7 +82,11 @@ class StaticFunction:
             return converted(function)(*args, **kwargs)
         if np.ndarray in map(type, args):
             args = tuple(from_host(each) if type(each) is np.ndarray else each for each in args)
-        leaves, structure = flatten(args)
+        given = args
+        if kwargs:
+            with contextlib.suppress(ValueError):  # The call itself says what is wrong.
+                given = FunctionSpec(function).unified_args_and_kwargs(args, kwargs)[0]
+        leaves, structure = flatten(given)
         self._last_call = (
             structure,
             [spec_of(each._value) if isinstance(each, Tensor) else each for each in leaves],
@@ -222,11 +227,7 @@ def to_static(
     """
     if unknown := kwargs.keys() - {"full_graph"}:
         raise unsupported(f"to_static({min(unknown)}=...)", "it takes input_spec and full_graph")
-    require(
-        input_spec is None or isinstance(input_spec, list | tuple),
-        f"input_spec must be a list or a tuple, got {type(input_spec).__name__}",
-        TypeError,
-    )
+    FunctionSpec(function, input_spec)
     if function is None:
         return functools.partial(to_static, input_spec=input_spec, **kwargs)
     target = function.forward if isinstance(function, nn.Layer) else function

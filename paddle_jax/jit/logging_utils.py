@@ -20,7 +20,7 @@ class TranslatorLogger:
 
     logger_name = "paddle_jax.jit"
     logger = logging.getLogger(logger_name)
-    _shared: dict[str, Any] = {}  # noqa: RUF012
+    _shared: dict[str, Any] = {}
     verbosity_level = transformed_code_level = None
     need_to_echo_log_to_stdout = need_to_echo_code_to_stdout = False
 
@@ -78,7 +78,7 @@ def _say(severity: int, needed: int, msg: str, args: tuple[Any, ...]) -> None:
 
 
 def log(level: int, msg: str, *args: Any) -> None:
-    _say(logging.INFO, level, msg, args)
+    _say(logging.INFO, level, f"(Level {level}) {msg}", args)
 
 
 def warn(msg: str, *args: Any) -> None:

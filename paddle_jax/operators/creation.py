@@ -219,7 +219,7 @@ def uniform(
     diag_step: int = 0,
     diag_val: float = 1.0,
 ) -> Tensor:
-    drawn = ops.uniform(shape, dtype, float(min), float(max), seed)
+    drawn = ops.uniform(shape, dtype, min, max, seed)
     if not diag_num:
         return drawn
     flat = drawn.flatten().clone()

@@ -346,7 +346,7 @@ def collect_fpn_proposals(
 
 @host_kernel(lambda x, **_: (Spec(x.shape[1:], np.dtype(np.int32)), Spec(x.shape[1:], x.dtype)))
 def _greedy_matches(distances: Any, *, threshold: float) -> tuple[Any, Any]:
-    """For each column its row, or -1. Those left over take their best, if it reaches `threshold`."""
+    """For each column its row, or -1. Those left over take their best, from `threshold` up."""
     rows, left = np.full(distances.shape[1], -1, np.int32), distances.copy()
     while left.max(initial=0) >= 1e-6:
         row, column = np.unravel_index(left.argmax(), left.shape)

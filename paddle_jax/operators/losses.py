@@ -56,7 +56,7 @@ def legacy_cross_entropy(
 def cross_entropy2(x: Tensor, label: Tensor, ignore_index: int = -100) -> tuple[Any, ...]:
     loss = legacy_cross_entropy(x, label, False, ignore_index)
     matched = (-loss).exp() * (label != ignore_index).astype(x.dtype)
-    return loss, ops.zeros([0, *x.shape], x.dtype), matched.reshape([-1, 1])
+    return loss, ops.zeros([0, *x.shape], x.dtype), matched.reshape([*x.shape[:-1], 1])
 
 
 @op("* X")
@@ -107,7 +107,7 @@ def auc(
     num_thresholds: int = 8191,
     slide_steps: int = 1,
 ) -> tuple[Tensor, ...]:
-    """With `slide_steps`, a statistic holds a row for each step, their sum, and a count of steps."""
+    """With `slide_steps`, a statistic holds a row for each step, their sum, and the steps."""
     one_of(curve, ("ROC",), "curve")
     counts = counts_by_threshold(x, label, num_thresholds, ins_tag_weight)
     before = ops.stack([stat_neg.flatten(), stat_pos.flatten()])
@@ -135,9 +135,9 @@ def sigmoid_cross_entropy_with_logits(
     ignore_index: int = -100,
 ) -> Tensor:
     counted = (label != ignore_index).astype(x.dtype)
-    loss = (
-        F.binary_cross_entropy_with_logits(x, label * counted, None, "none", pos_weight) * counted
-    )
+    # Unlike in the public function, `pos_weight` scales the logarithm whatever the label.
+    weight = 1 if pos_weight is None else pos_weight
+    loss = ((1 - label) * x - weight * F.log_sigmoid(x)) * counted
     return loss / counted.sum().clip(min=1e-5) if normalize else loss
 
 

@@ -53,6 +53,8 @@ def max_pool2d_with_index(
     ceil_mode: bool = False,
 ) -> Any:
     rank = x.ndim - 2
+    if adaptive and global_pooling:  # Paddle then takes the whole size for that of the output.
+        kernel_size, global_pooling = x.shape[2:], False
     if adaptive or global_pooling:
         return tuple(
             getattr(F, f"adaptive_max_pool{rank}d")(x, 1 if global_pooling else kernel_size, True)

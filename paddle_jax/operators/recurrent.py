@@ -68,7 +68,8 @@ def gru_unit(
 
 
 @op(
-    "*,fusion_gru Input H0 Weight Bias X=input WeightH=weight WeightX=weight_x Input@LOD=lengths X@LOD=lengths -> Hidden"
+    """*,fusion_gru Input H0 Weight Bias X=input WeightH=weight WeightX=weight_x
+    Input@LOD=lengths X@LOD=lengths -> Hidden"""
 )
 def gru(
     input: Tensor,

@@ -227,7 +227,7 @@ def einsum(x: Sequence[Tensor], equation: str) -> tuple[Tensor, list[Tensor], li
     return ops.einsum(equation, *x), [], []
 
 
-@op("* X -> Out Indices Index Counts")
+@op()
 def unique(
     x: Tensor,
     return_index: Hint[bool] = False,
@@ -235,8 +235,23 @@ def unique(
     return_counts: Hint[bool] = False,
     axis: Sequence[int] = (),
     dtype: Any = "int64",
+    is_sorted: bool = True,
 ) -> Any:
-    return ops.unique(x, True, True, True, axis[0] if axis else None, dtype)
+    values, first, inverse, counts = ops.unique(
+        x, True, True, True, axis[0] if axis else None, dtype
+    )
+    if is_sorted:
+        return values, first, inverse, counts
+    order = first.argsort()
+    values = values.index_select(order, axis[0] if axis else 0)
+    return values, first[order], order.argsort()[inverse].astype(dtype), counts[order]
+
+
+@op("unique X -> Out Indices Index Counts")
+def legacy_unique(
+    x: Tensor, axis: Sequence[int] = (), dtype: Any = "int64", is_sorted: bool = False
+) -> Any:
+    return unique(x, axis=axis, dtype=dtype, is_sorted=is_sorted)
 
 
 @op("* X -> Out Index Counts")

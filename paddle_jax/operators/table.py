@@ -19,7 +19,7 @@ HINTS = re.compile(
     r"use_(mkldnn|onednn|cudnn|quantizer)|(mkldnn|onednn)_data_type|force_cpu|is_test|place(_type)?|struct_name|op_(callstack|role\w*|device|namescope|dist_attr)|with_quant_attr|stop_gradient|chunk_id|infer_flags"
 )
 """Attributes that only steer Paddle's own runtime."""
-_DTYPE_NAMES = {code: name for name, code in CODES.items()}
+_DTYPE_NAMES = {code: name for name, code in CODES.items()} | {-1: None}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,10 @@ class Operator:
         }
         for key in given.keys() & {"dtype", "out_dtype"}:
             if isinstance(given[key], int):
-                given[key] = _DTYPE_NAMES.get(given[key])
+                require(given[key] in _DTYPE_NAMES, f"{given[key]} is not the number of a dtype")
+                given[key] = _DTYPE_NAMES[given[key]]
+        if given.get("multi_precision") is False:
+            given["master_param"] = None
         for key, parameter in self.parameters.items():
             if (
                 key not in given

@@ -66,7 +66,7 @@ def stepped(
     plain = {name: each for name, each in keywords.items() if name not in numbers}
     operands = grad, rate, *numbers.values(), *slots
     new, *after = _by_rule(old, *operands, rule=rule, numbers=tuple(numbers), **plain)
-    return _unless(skip, (weights[0], *slots, old), (new, *after, new))
+    return _unless(skip, (weights[0], *slots, weights[1]), (new, *after, new))
 
 
 @op("* Param LearningRate Grad MasterParam -> ParamOut MasterParamOut", writes="param master_param")
@@ -110,7 +110,7 @@ def momentum(
         momentum=mu,
         use_nesterov=use_nesterov,
     )
-    return new.astype(param.dtype), speed.astype(velocity.dtype), new
+    return _unless(None, (param, velocity, master_param), (new, speed, new))
 
 
 @op(
@@ -182,7 +182,7 @@ def adamw(
     )
     peak = after[2] if amsgrad else second
     powers = after[0], after[1]
-    before = param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, old
+    before = param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param
     found = list(_unless(skip_update, before, (new, first, second, peak, *powers, new)))
     if use_global_beta_pow:  # Another op advances the powers.
         found[4:6] = None, None
@@ -248,9 +248,8 @@ def merged_adam(
     amsgrad: bool = False,
 ) -> tuple[Any, ...]:
     nothing = [None] * len(param)
-    masters = master_param if multi_precision else nothing
+    masters = master_param or nothing
     given = param, grad, learning_rate, moment1, moment2, moment2_max or nothing, beta1_pow
     settings = None, beta1, beta2, epsilon, False, 0, multi_precision, use_global_beta_pow, amsgrad
     steps = [adam(*each, *settings) for each in zip(*given, beta2_pow, masters, strict=True)]  # type: ignore[call-arg]
-    found = list(map(list, zip(*steps, strict=True)))
-    return *found[:-1], found[-1] if multi_precision else None
+    return tuple(map(list, zip(*steps, strict=True)))

@@ -214,13 +214,19 @@ class Lamb(_WithMoments):
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, None, grad_clip, name)
-        self._lamb_weight_decay, self._exclude = lamb_weight_decay, exclude_from_weight_decay_fn
+        self._lamb_weight_decay, self._exclude_from_weight_decay_fn = (
+            lamb_weight_decay,
+            exclude_from_weight_decay_fn,
+        )
         self._multi_precision, self._always_adapt = multi_precision, always_adapt
 
     def _hyper(
         self, parameter: Tensor, shared: dict[str, Any], group: Mapping[str, Any]
     ) -> dict[str, Any]:
-        excluded = self._exclude is not None and self._exclude(parameter)
+        excluded = (
+            self._exclude_from_weight_decay_fn is not None
+            and self._exclude_from_weight_decay_fn(parameter)
+        )
         return {
             **shared,
             "decay": 0.0 if excluded else group.get("lamb_weight_decay", self._lamb_weight_decay),
@@ -245,6 +251,8 @@ class NAdam(_WithMoments):
         name: str | None = None,
     ) -> None:
         self._set_betas(beta1, beta2, epsilon)
+        is_negative = isinstance(learning_rate, int | float) and learning_rate < 0
+        require(not is_negative, f"learning_rate cannot be {learning_rate}", ValueError)
         require(
             momentum_decay >= 0,
             f"momentum_decay must not be negative, got {momentum_decay}",

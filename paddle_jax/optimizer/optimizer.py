@@ -22,6 +22,7 @@ from .._core.engine.writes import set_states
 from ..nn.clip import ClipGradBase
 from ..nn.functional.sparse_gradient import has_no_rows, has_sparse_gradient
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
+from ..static.program import default_main_program
 from .lr import LRScheduler
 from .slots import Slot, SlotStore
 from .update import Setting, update_parameters
@@ -221,11 +222,12 @@ class Optimizer(SlotStore):
             if type(self)._append_optimize_op is Optimizer._append_optimize_op:
                 self._update(pairs, group)
                 return
-            self._create_accumulators(None, [parameter for parameter, _ in pairs])
+            block = default_main_program().global_block()
+            self._create_accumulators(block, [parameter for parameter, _ in pairs])
             pairs = self.append_regularization_ops(pairs, self.regularization)
             for pair in pairs:
-                self._append_optimize_op(None, pair)
-            self._finish_update(None, pairs)
+                self._append_optimize_op(block, pair)
+            self._finish_update(block, pairs)
 
     def _slots(self, parameter: Tensor) -> Sequence[Slot]:
         return ()
@@ -241,6 +243,10 @@ class Optimizer(SlotStore):
     ) -> tuple[dict[str, Any], list[Tensor]]:
         """More keywords and slots for the rule, if it treats a sparse gradient differently."""
         return {}, []
+
+    @property
+    def _dtype(self) -> Any:
+        return next((each.dtype for each in self._all_parameters()), None)
 
     def _multiplier(self, parameter: Tensor) -> float:
         return float(getattr(parameter, "optimize_attr", {}).get("learning_rate", 1.0))

@@ -12,12 +12,10 @@ from .base import BaseQuanter
 from .config import QuantConfig
 from .layers import LinearQuanterDequanter, ObserveWrapper
 
-_OBSERVED = (nn.ReLU, nn.AvgPool2D)
-
 
 class Quantization:
     def __init__(self, config: QuantConfig) -> None:
-        self._config = config
+        self._config = copy.deepcopy(config)
 
     def _rewrite(self, parent: nn.Layer, inherited: Any) -> None:
         config = self._config
@@ -28,7 +26,7 @@ class Quantization:
             elif (
                 setting is not None
                 and setting.activation is not None
-                and type(child) in (*_OBSERVED, *config.customized_leaves)
+                and (not child._sub_layers or type(child) in config.customized_leaves)
             ):
                 replacement = ObserveWrapper(setting.activation._instance(child), child)
             else:

@@ -145,8 +145,17 @@ def __iter__(self: Tensor) -> Iterator[Tensor]:
     return (self[row] for row in range(len(self)))
 
 
+def _is_result_of_a_program(x: Tensor) -> bool:
+    value = x._value
+    return isinstance(value, Variable) and hasattr(value.graph, "feeds") and not value.is_constant
+
+
 @method
 def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Any:
+    if dtype is None and _is_result_of_a_program(self):  # To NumPy it is one object, as in Paddle.
+        holder = np.empty((), object)
+        holder[()] = self
+        return holder
     return self.numpy() if dtype is None else _host(self).astype(dtype)
 
 
@@ -223,7 +232,7 @@ def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
 @method
 def stride(self: Tensor, dim: int | None = None, /) -> Any:
     """The strides that the tensor has in Paddle, in elements; or that of one axis."""
-    strides = list(view_kernels.layout_of(self)[1])
+    strides = list(view_kernels.layout_of(self)[1] if self.size else self.shape)  # As in Paddle.
     return strides if dim is None else strides[axis_index(dim, self.ndim)]
 
 
@@ -402,9 +411,17 @@ def _inplace_assign(self: Tensor, other: Tensor) -> Tensor:
 
 
 @method
+def get_defining_op(self: Tensor) -> Any:
+    """The operation of a graph that computes it."""
+    node = getattr(self._value, "node", None)
+    require(node, f"{self.name} is not the result of an op in a graph")
+    return from_above(__name__, "Operation")(node)
+
+
+@method
 def is_same(self: Tensor, other: Tensor) -> bool:
     """Whether both stand for one value of a graph."""
-    return self._value is other._value
+    return isinstance(other, Tensor) and self._value is other._value
 
 
 @method

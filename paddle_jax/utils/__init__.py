@@ -7,4 +7,3 @@ from .layers_utils import *
 export_submodules(__name__)
 __getattr__ = lazy_attributes(__name__)
 inner_paths(__name__, "lazy_import")
-inner_paths(__name__, "gast", "ast")

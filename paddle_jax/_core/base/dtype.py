@@ -73,7 +73,7 @@ def _labelled(label: str) -> DType:
 def as_dtype(dtype: DTypeLike | None, default: DType | None = None) -> DType:
     """Any spelling of a dtype. None means `default`, or else the default dtype."""
     if isinstance(dtype, DType):
-        return dtype
+        return dtype if type(dtype) is DType else _BY_LABEL[dtype.label]
     if dtype is None:
         return default or _default
     try:
@@ -111,13 +111,27 @@ def set_default_dtype(d: DTypeLike) -> None:
     _default = dtype
 
 
+class _OlderName(DType):
+    """It equals its dtype, and has the number that Paddle's files and attributes use for it."""
+
+    def __init__(self, dtype: DType, code: int) -> None:
+        vars(self).update(vars(dtype), value=code)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DType) and other.label == self.label
+
+    def __hash__(self) -> int:
+        return hash(_BY_LABEL[self.label])
+
+
 class VarType:
     """Paddle's older enumeration, which holds the dtypes and the kinds of variable."""
 
-    BOOL, UINT8, INT8, INT16, INT32, INT64 = bool_, uint8, int8, int16, int32, int64
-    FP16, BF16, FP32, FP64 = float16, bfloat16, float32, float64
-    COMPLEX64, COMPLEX128 = complex64, complex128
-    FP8_E4M3FN, FP8_E5M2 = float8_e4m3fn, float8_e5m2
+    BOOL, INT16, INT32, INT64 = map(_OlderName, (bool_, int16, int32, int64), range(4))
+    FP16, FP32, FP64 = map(_OlderName, (float16, float32, float64), range(4, 7))
+    UINT8, INT8, BF16 = map(_OlderName, (uint8, int8, bfloat16), range(20, 23))
+    COMPLEX64, COMPLEX128 = map(_OlderName, (complex64, complex128), (23, 24))
+    FP8_E4M3FN, FP8_E5M2 = map(_OlderName, (float8_e4m3fn, float8_e5m2), (32, 33))
     DENSE_TENSOR = LOD_TENSOR = "VarType.DENSE_TENSOR"
     DENSE_TENSOR_ARRAY = LOD_TENSOR_ARRAY = "VarType.DENSE_TENSOR_ARRAY"
     SELECTED_ROWS, RAW, STRINGS, VOCAB = (

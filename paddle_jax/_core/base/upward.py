@@ -19,6 +19,7 @@ UPWARD: dict[str, dict[str, str]] = {
     "tensor.members": {
         "distributed.auto_parallel.mesh": "layout_of",
         "special": "softmax",
+        "static.listing": "Operation",
         "static.program": "default_main_program",
     },
     "sparse.tensor": {"sparse": "add divide matmul multiply neg subtract"},

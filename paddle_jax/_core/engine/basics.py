@@ -61,6 +61,9 @@ def cast_kernel(x: Array, *, dtype: np.dtype[Any]) -> Array:
         x = x.real
     if dtype.kind in "iu" and dtype.itemsize < 4 and jnp.issubdtype(x.dtype, jnp.floating):
         x = x.astype(jnp.int32)  # C++ wraps around where XLA would saturate.
+    if dtype in INEXACT and dtype.itemsize == 1:  # Paddle saturates where JAX gives NaN or inf.
+        limit = float(jnp.finfo(dtype).max)
+        x = jnp.clip(x.astype(jnp.float32), -limit, limit)
     return x.astype(dtype)
 
 

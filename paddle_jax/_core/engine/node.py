@@ -51,8 +51,9 @@ class Node:
             if cell[0] != version:
                 raise permission_denied(
                     f"a tensor that the gradient of {self.name} needs has been modified by an "
-                    f"inplace operation: its version is {cell[0]}, not {version}. Use the "
-                    "operation without the underscore, or clone the tensor first."
+                    f"inplace operation: received tensor_version:{cell[0]} != "
+                    f"wrapper_version_snapshot:{version}. Use the operation without the "
+                    "underscore, or clone the tensor first."
                 )
 
 

@@ -186,3 +186,19 @@ def _pad(w: Writer, x: Any, value: Any, *, pads: Any, mode: str) -> Any:
         data_format="NCDHW",
     )
     return w.op("squeeze", padded, added) if x.ndim < 5 else padded
+
+
+@rule
+def _random(w: Writer, a: Any, b: Any, *, kind: str, shape: Any, dtype: Any, seed: int) -> Any:
+    if kind == "permutation":
+        refuse_if(isinstance(shape[0], Late), "a length that only a run can tell")
+        return w.op("randperm", n=shape[0], dtype=dtype, place=None)
+    if kind == "integer":
+        refuse_if(isinstance(a, Tensor) or isinstance(b, Tensor), "bounds that are tensors")
+        return w.op("randint", w.ints(shape), low=int(a), high=int(b), dtype=dtype, place=None)
+    if kind == "uniform":
+        bounds = w.tensor(a, np.float64), w.tensor(b, np.float64)
+        return w.op("uniform", w.ints(shape), *bounds, dtype=dtype, seed=seed, place=None)
+    attrs = {"mean": 0.0, "std": 1.0, "seed": seed, "dtype": dtype, "place": None}
+    spread = w.op("multiply", w.op("gaussian", w.ints(shape), **attrs), w.tensor(b, dtype))
+    return w.op("add", spread, w.tensor(a, dtype))

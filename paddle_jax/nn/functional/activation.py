@@ -13,7 +13,7 @@ from jax import Array, lax
 
 from ... import tensor as ops
 from ..._core.authoring.api import api, declared
-from ..._core.authoring.args import Name, axis_index, check_kind, one_of, reduced_axes
+from ..._core.authoring.args import Name, as_int, axis_index, check_kind, one_of, reduced_axes
 from ..._core.base.dtype import DTypeLike, as_dtype
 from ..._core.base.errors import invalid_type, require
 from ..._core.engine.basics import cast_to, widened
@@ -360,5 +360,5 @@ def gumbel_softmax(
     """A differentiable sample of a category. A `hard` one is one-hot, with the soft gradient."""
     require(temperature > 0, f"temperature must be positive, got {temperature}")
     return _gumbel_softmax(
-        _scores(x, None, "gumbel_softmax"), next_key(), temperature, hard=hard, axis=axis
+        _scores(x, None, "gumbel_softmax"), next_key(), temperature, hard=hard, axis=as_int(axis)
     )

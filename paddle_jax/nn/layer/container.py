@@ -67,10 +67,11 @@ class _Indexed(Layer):
     __iadd__ = extend
 
     def insert(self, index: int, sublayer: Layer) -> Self:
+        is_index = isinstance(index, int)
         require(
-            isinstance(index, int) and -len(self) <= index <= len(self),
+            is_index and -len(self) <= index <= len(self),
             f"cannot insert at {index} among {len(self)} layers",
-            AssertionError,
+            IndexError if is_index and isinstance(self, Sequential) else AssertionError,
         )
         layers = list(self)
         layers.insert(index, sublayer)

@@ -373,7 +373,11 @@ class Layer(LayerTree):
 
     def astype(self, dtype: DTypeLike | None = None) -> Self:
         """Convert every parameter and buffer, integer ones too."""
-        return self._convert(None, as_dtype(dtype), floats_only=False)
+        try:
+            wanted = as_dtype(dtype)
+        except TypeError as error:
+            raise ValueError(str(error)) from None
+        return self._convert(None, wanted, floats_only=False)
 
     def type(self, dst_type: DTypeLike) -> Self:
         return self.astype(dst_type)

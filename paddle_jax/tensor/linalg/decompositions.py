@@ -201,6 +201,10 @@ def lu_unpack(
     x: Tensor, y: Tensor, unpack_ludata: bool = True, unpack_pivots: bool = True, name: Name = None
 ) -> tuple[Any, Any, Any]:
     """P, L and U from the results of `lu`; None for what is not asked for."""
+    require(
+        x.ndim >= 2 and y.ndim >= 1,
+        f"lu_unpack takes matrices and pivots, got {x.shape} and {y.shape}",
+    )
     permutation, *factors = _lu_unpack(x, y)
     return permutation if unpack_pivots else None, *(factors if unpack_ludata else (None, None))  # type: ignore[return-value]
 

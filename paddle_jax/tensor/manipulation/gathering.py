@@ -150,7 +150,7 @@ def _take_along_axis(x: Array, index: Array, *, axis: int, broadcast: bool) -> A
 def take_along_axis(arr: Tensor, indices: Tensor, axis: int, broadcast: bool = True) -> Tensor:
     """For each position, the element that `indices` names along `axis`."""
     require(arr.ndim == indices.ndim, f"shapes {arr.shape} and {indices.shape} differ in rank")
-    check_index(indices, "take_along_axis")
+    require(indices.dtype.is_integer, f"indices cannot be {indices.dtype.label}", AssertionError)
     return _take_along_axis(
         arr, indices, axis=axis_index(axis, arr.ndim), broadcast=bool(broadcast)
     )

@@ -21,7 +21,7 @@ from ..._core.authoring.args import (
 )
 from ..._core.backends.forms import NUMBERS, Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, int32, int64
-from ..._core.base.errors import require
+from ..._core.base.errors import out_of_range, require
 from ..._core.engine.basics import cast_to, widened
 from ..._core.engine.kernel import Kernel, kernel
 from ..._core.engine.tensor import Tensor
@@ -99,6 +99,8 @@ def logcumsumexp(
 def _running_extreme(
     x: Array, *, axis: int | None, largest: bool, dtype: np.dtype[Any]
 ) -> tuple[Array, Array]:
+    if axis is not None:
+        axis_index(axis, x.ndim, out_of_range)
     values, at = along(x, axis)
     shape = values.shape if axis is None else x.shape
     if not x.size:

@@ -37,6 +37,7 @@ def reducer(name: str, function: Callable[..., Array], **traits: Any) -> Callabl
 def _reduction(
     name: str, function: Callable[..., Array], doc: str, **traits: Any
 ) -> Callable[..., Tensor]:
+    in_graphs = traits.pop("in_graphs", "")
     reduce = reducer(name, function, **traits)
 
     def public(
@@ -44,7 +45,7 @@ def _reduction(
     ) -> Tensor:
         return reduce(x, axis, keepdim)
 
-    return declared(public, name, __name__, doc, method=True, out=True)
+    return declared(public, name, __name__, doc, method=True, out=True, in_graphs=in_graphs)
 
 
 def _extreme(function: Callable[..., Array]) -> Callable[..., Array]:
@@ -145,7 +146,9 @@ logsumexp = _reduction(
 count_nonzero = _reduction(
     "count_nonzero", jnp.count_nonzero, "How many values are not zero.", differentiable=False
 )
-nanmean = _reduction("nanmean", jnp.nanmean, "The mean of the values that are not NaN.")
+nanmean = _reduction(
+    "nanmean", jnp.nanmean, "The mean of the values that are not NaN.", in_graphs="float"
+)
 
 
 @kernel(autocast="float32", in_numpy=SUM)

@@ -13,7 +13,7 @@ from ..._core.base.errors import require
 from ..._core.base.upward import from_above
 from ..._core.engine.basics import cast_to, floating, widened
 from ..._core.engine.kernel import kernel
-from ..._core.engine.state import state, tracking
+from ..._core.engine.state import in_dynamic_mode, state, tracking
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import overwrite, snapshot
 from .reduction import p_norm
@@ -85,7 +85,7 @@ def activated(x: Tensor, act: str | None) -> Tensor:
 def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
     """Add `value` to a one-element tensor, in place."""
     require(x.size in (0, 1), f"increment takes one element, got shape {x.shape}")
-    with tracking(state.grad_enabled and not x.is_leaf):
+    with tracking(state.grad_enabled and not (x.is_leaf and in_dynamic_mode())):
         return overwrite(x, scale(snapshot(x), bias=value))
 
 

@@ -31,6 +31,7 @@ digamma = _special(
     "digamma",
     lambda x: jnp.where(x == 0, -jnp.copysign(jnp.inf, x), jsp.digamma(x)),
     "The derivative of `lgamma`.",
+    in_graphs="small int float",
     saves="inputs",
 )
 erf = _special("erf", jsp.erf, "The error function.", saves="inputs")

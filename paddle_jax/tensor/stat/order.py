@@ -52,6 +52,8 @@ def _median(
     value = _pick(rows, index)
     if not lower:
         value = jnp.where(index == upper, value, ((value + _pick(rows, upper)) / 2).astype(x.dtype))
+    if skip_nan and jnp.issubdtype(x.dtype, jnp.floating):  # A row of NaNs gets no gradient.
+        value = jnp.where(missing.all(-1), jnp.nan, value)
     return value.reshape(shape), index.astype(int).reshape(shape)
 
 

@@ -20,6 +20,7 @@ from ..._core.base.place import current_place
 from ..._core.engine.op import as_tuple
 from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
+from ..._core.random.generator import default_generator
 from ...autograd.backward_mode import grad
 from ...cli.compile_setting import testing_xla
 from ...operators import LEGACY
@@ -30,8 +31,6 @@ from .utils import dygraph_guard, static_guard
 
 Array = np.ndarray[Any, Any]
 paddle_static_guard = static_guard
-_NOISE = 1e-9
-"""What rounding may leave of a gradient that is zero."""
 _BACKEND_SWITCHES = re.compile(
     r"check_\w+|only_check_prim|inplace_atol|in_place|numeric_place|\w*_atol|\w*_rtol"
 )
@@ -272,8 +271,13 @@ class OpTest(unittest.TestCase):
         if legacy.operator.writes:  # It would step the inputs in place, a second time.
             return {}
         found = as_tuple(function(*map(given.get, order)))
+        named = getattr(self, "python_out_sig", None) or legacy.outputs
         is_whole = len(found) == (legacy.operator.shown or len(legacy.outputs))
-        return {legacy.outputs[0]: found[0]} if is_whole else {}
+        return (
+            {named[0] if named[0] in legacy.outputs else legacy.outputs[0]: found[0]}
+            if is_whole
+            else {}
+        )
 
     def _through_python_api(
         self, slots: Mapping[str, Any], attrs: Mapping[str, Any]
@@ -441,10 +445,12 @@ class OpTest(unittest.TestCase):
         wide = {name: _widened(each) for name, each in _flat(self.inputs).items()}
         with dygraph_guard():
             tensors = {name: _tensor(each) for name, each in wide.items()}
+            drawn = default_generator.get_state()
             exact = self._gradients(tensors, names, output_names, user_defined_grad_outputs)
             for name, gradient, reference in zip(names, grads, exact, strict=True):
 
                 def loss(value: Array, name: str = name) -> float:
+                    default_generator.set_state(drawn)  # A random op draws the same each time.
                     with tracking(False):
                         return float(
                             self._loss(
@@ -461,13 +467,15 @@ class OpTest(unittest.TestCase):
                     min(numeric_grad_delta, 1e-6),
                     tolerance,
                     name,
-                    _NOISE,
+                    _noise(reference),
                 )
                 np.testing.assert_allclose(
                     _widened(gradient),
                     reference,
                     tolerance,
-                    tolerance * np.abs(reference).max(initial=0) + _smallest(gradient) + _NOISE,
+                    tolerance * np.abs(reference).max(initial=0)
+                    + _smallest(gradient)
+                    + _noise(gradient),
                     err_msg=f"the gradient of {name}",
                 )
 
@@ -549,6 +557,11 @@ def _rounding(array: Array) -> float:
         * float(np.finfo(array.dtype).eps)
         * float(np.abs(array[np.isfinite(array)]).max(initial=0))
     )
+
+
+def _noise(gradient: Array) -> float:
+    """What rounding may leave of a gradient that is zero."""
+    return 1e-9 if gradient.dtype in (np.float64, np.complex128) else 1e-6
 
 
 def _smallest(array: Array) -> float:

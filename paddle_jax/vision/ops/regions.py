@@ -204,13 +204,13 @@ def psroi_pool(
     name: Name = None,
 ) -> Tensor:
     """The mean of each bin, from channels that belong to that bin alone."""
-    return _psroi_pool(
-        x,
-        boxes.detach(),
-        boxes_num,
-        size=spread(output_size, 2, "output_size"),
-        scale=spatial_scale,
+    size = spread(output_size, 2, "output_size")
+    require(min(size) > 0, f"output_size must be positive, got {output_size}")
+    require(
+        boxes_num.size == x.shape[0] or -1 in (boxes_num.size, x.shape[0]),
+        f"boxes_num has {boxes_num.size} counts for {x.shape[0]} images",
     )
+    return _psroi_pool(x, boxes.detach(), boxes_num, size=size, scale=spatial_scale)
 
 
 class _RegionLayer(nn.Layer):

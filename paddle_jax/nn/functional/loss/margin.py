@@ -67,6 +67,10 @@ def cosine_embedding_loss(
     require(
         input1.dtype.kind == "f", f"the inputs must be floating-point, got {input1.dtype.label}"
     )
+    require(
+        label.dtype.kind in "if" and label.dtype.itemsize >= 4,
+        f"the labels cannot be {label.dtype.label}",
+    )
     cosine = (input1 * input2).sum(-1) / (
         (input1.square().sum(-1) + 1e-11) * (input2.square().sum(-1) + 1e-11)
     ).sqrt()

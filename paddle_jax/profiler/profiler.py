@@ -16,11 +16,11 @@ from typing import Any, Self
 
 import jax
 
-from ._core.authoring.args import one_of
-from ._core.base.errors import precondition_not_met, require, unsupported
-from ._core.base.files import replacing
-from ._core.base.hints import Hint
-from .nn.layer.layers import observers
+from .._core.authoring.args import one_of
+from .._core.base.errors import precondition_not_met, require, unsupported
+from .._core.base.files import replacing
+from .._core.base.hints import Hint
+from ..nn.layer.layers import observers
 
 __all__ = [
     "Profiler",
