@@ -9,11 +9,17 @@ from typing import Any
 from typing import overload
 import paddle_jax.utils.unique_name as paddle_jax_utils_unique_name
 
+from . import backward as backward
 from . import core as core
 from . import data_feeder as data_feeder
+from . import default_scope_funcs as default_scope_funcs
 from . import dygraph as dygraph
 from . import framework as framework
+from . import layer_helper as layer_helper
 from . import op_protos as op_protos
+from . import predictor as predictor
+from . import reader as reader
+from . import scalars as scalars
 from . import wrapped_decorator as wrapped_decorator
 from paddle_jax.static.settings import BuildStrategy as BuildStrategy
 from paddle_jax._core.base.place import CPUPlace as CPUPlace
@@ -50,6 +56,8 @@ def is_compiled_with_xpu() -> Any:
     """Always False."""
 Variable = Tensor
 disable_dygraph = enable_static
+disable_imperative = enable_static
 enable_dygraph = disable_static
+enable_imperative = disable_static
 in_dygraph_mode = in_dynamic_mode
 unique_name = paddle_jax_utils_unique_name

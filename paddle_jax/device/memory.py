@@ -12,6 +12,8 @@ from .._core.base.namespace import export
 from .._core.base.place import PlaceLike, as_place
 
 DeviceLike = PlaceLike | int | None
+_since_reset: dict[tuple[Any, str], tuple[int, int]] = {}
+"""XLA's peaks cannot be reset. This holds the peak at a reset, and the most seen since."""
 
 
 def _device(device: DeviceLike) -> Any:
@@ -22,7 +24,18 @@ def _statistic(device: DeviceLike, name: str) -> int:
     found = _device(device)
     statistics = found.memory_stats()
     require(statistics, f"JAX keeps no memory statistics for {found.platform} devices")
-    return statistics.get(name, 0)
+    if (found, name) not in _since_reset:
+        return statistics.get(name, 0)
+    before, seen = _since_reset[found, name]
+    peak, now = statistics.get(name, 0), statistics.get(name.removeprefix("peak_"), 0)
+    _since_reset[found, name] = before, max(seen, peak if peak > before else now)
+    return _since_reset[found, name][1]
+
+
+def _reset(device: DeviceLike, name: str) -> None:
+    _since_reset.pop((_device(device), name), None)
+    _since_reset[_device(device), name] = _statistic(device, name), 0
+    _statistic(device, name)
 
 
 def _reading(name: str, statistic: str, doc: str) -> Callable[..., int]:
@@ -37,6 +50,25 @@ memory_reserved = _reading("memory_reserved", "pool_bytes", "Bytes that XLA's al
 max_memory_reserved = _reading(
     "max_memory_reserved", "peak_pool_bytes", "The most bytes that XLA's allocator has held."
 )
+
+
+@export
+def reset_max_memory_allocated(device: DeviceLike = None) -> None:
+    """Count the peak afresh. Until the old one is passed, it is the most seen when it was read."""
+    _reset(device, "peak_bytes_in_use")
+
+
+@export
+def reset_max_memory_reserved(device: DeviceLike = None) -> None:
+    """Like `reset_max_memory_allocated`, for what XLA's allocator holds."""
+    _reset(device, "peak_pool_bytes")
+
+
+@export
+def reset_peak_memory_stats(device: DeviceLike = None) -> None:
+    """Count both peaks afresh."""
+    reset_max_memory_allocated(device)
+    reset_max_memory_reserved(device)
 
 
 @export

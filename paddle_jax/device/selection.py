@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._core.authoring.api import declared
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.place import (
     Place,
@@ -137,9 +138,9 @@ def is_available() -> bool:
 
 
 @export
-def is_bf16_supported(including_emulation: bool = True) -> bool:
-    """XLA computes in bfloat16 everywhere, on a CPU by emulation."""
-    return including_emulation or not current_place().is_cpu_place()
+def is_bf16_supported(including_emulation: Hint[bool] = True) -> bool:
+    """False on a CPU, as in Paddle, although XLA emulates bfloat16 there."""
+    return not current_place().is_cpu_place()
 
 
 @export

@@ -19,6 +19,7 @@ from paddle_jax.distributed.auto_parallel.plans import ColWiseParallel as ColWis
 from paddle_jax.distributed.parallel import DataParallel as DataParallel
 from paddle_jax.distributed.auto_parallel.mesh import DistAttr as DistAttr
 from paddle_jax.distributed.auto_parallel.training import DistModel as DistModel
+from paddle_jax.distributed.auto_parallel.api import LocalLayer as LocalLayer
 from paddle_jax.distributed.environment import ParallelEnv as ParallelEnv
 from paddle_jax.distributed.fleet.base.topology import ParallelMode as ParallelMode
 from paddle_jax.distributed.auto_parallel.mesh import Partial as Partial
@@ -38,6 +39,7 @@ from paddle_jax.distributed.checkpoint import ShardedWeight as ShardedWeight
 from paddle_jax.distributed.auto_parallel.training import ShardingStage1 as ShardingStage1
 from paddle_jax.distributed.auto_parallel.training import ShardingStage2 as ShardingStage2
 from paddle_jax.distributed.auto_parallel.training import ShardingStage3 as ShardingStage3
+from paddle_jax.distributed.auto_parallel.plans import SplitPoint as SplitPoint
 from paddle_jax.distributed.auto_parallel.training import Strategy as Strategy
 from paddle_jax.distributed.communication.collectives import all_gather as all_gather
 from paddle_jax.distributed.communication.collectives import all_gather_object as all_gather_object
@@ -71,6 +73,7 @@ from paddle_jax.distributed.communication.messages import recv_object_list as re
 from paddle_jax.distributed.communication.collectives import reduce as reduce
 from paddle_jax.distributed.communication.collectives import reduce_scatter as reduce_scatter
 from paddle_jax.distributed.auto_parallel.api import reshard as reshard
+from paddle_jax.distributed.communication.group import restart_process_group as restart_process_group
 from paddle_jax.distributed.checkpoint import save_state_dict as save_state_dict
 from paddle_jax.distributed.communication.collectives import scatter as scatter
 from paddle_jax.distributed.communication.collectives import scatter_object_list as scatter_object_list
@@ -83,6 +86,7 @@ from paddle_jax.distributed.auto_parallel.training import shard_optimizer as sha
 from paddle_jax.distributed.auto_parallel.training import shard_scaler as shard_scaler
 from paddle_jax.distributed.auto_parallel.api import shard_tensor as shard_tensor
 from paddle_jax.distributed.checkpoint import shard_weight as shard_weight
+from paddle_jax.distributed.communication.group import shutdown_process_group as shutdown_process_group
 from paddle_jax.distributed.spawning import spawn as spawn
 from paddle_jax.distributed.fleet.layers.mpu.mp_ops import split as split
 from paddle_jax.distributed.auto_parallel.training import to_static as to_static

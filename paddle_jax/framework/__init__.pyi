@@ -21,7 +21,7 @@ from . import top_level as top_level
 from paddle_jax._core.base.place import CPUPlace as CPUPlace
 from paddle_jax._core.base.place import CUDAPlace as CUDAPlace
 from paddle_jax._core.base.place import CustomPlace as CustomPlace
-from paddle_jax.common_ops_import import LayerHelper as LayerHelper
+from paddle_jax.base.layer_helper import LayerHelper as LayerHelper
 from paddle_jax.framework.param_attr import ParamAttr as ParamAttr
 from paddle_jax.framework.parameter import Parameter as Parameter
 from paddle_jax.base.framework import _dygraph_tracer as _dygraph_tracer

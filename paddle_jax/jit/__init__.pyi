@@ -3,7 +3,10 @@
 
 
 from . import api as api
+from . import concrete as concrete
 from . import conversion as conversion
+from . import function_spec as function_spec
+from . import logging_utils as logging_utils
 from . import marker as marker
 from . import recording as recording
 from . import sot as sot
@@ -16,6 +19,6 @@ from paddle_jax.exchange.translated_layer import load as load
 from paddle_jax.jit.api import not_to_static as not_to_static
 from paddle_jax._core.base.compilations import report as report
 from paddle_jax.exchange.saving import save as save
-from paddle_jax.jit.api import set_code_level as set_code_level
-from paddle_jax.jit.api import set_verbosity as set_verbosity
+from paddle_jax.jit.logging_utils import set_code_level as set_code_level
+from paddle_jax.jit.logging_utils import set_verbosity as set_verbosity
 from paddle_jax.jit.api import to_static as to_static

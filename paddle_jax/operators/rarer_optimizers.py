@@ -58,8 +58,8 @@ def adamax(
     return *found[:3], found[4]
 
 
-def _betas(beta1: float, beta2: float, epsilon: float) -> dict[str, Any]:
-    return {"beta1": beta1, "beta2": beta2, "epsilon": epsilon}
+def _betas(beta1: float, beta2: float, epsilon: float, **more: Any) -> dict[str, Any]:
+    return {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, **more}
 
 
 @op(
@@ -85,7 +85,7 @@ def lamb(
     multi_precision: Hint[bool] = False,
 ) -> Steps:
     weights, slots = (param, master_param), (moment1, moment2, beta1_pow, beta2_pow)
-    settings = _betas(beta1, beta2, epsilon) | {"decay": weight_decay, "always_adapt": always_adapt}
+    settings = _betas(beta1, beta2, epsilon, decay=weight_decay, always_adapt=always_adapt)
     return stepped(rules.lamb, weights, grad, learning_rate, slots, skip_update, **settings)
 
 
@@ -111,7 +111,7 @@ def nadam(
     multi_precision: Hint[bool] = False,
 ) -> Steps:
     slots = momentum_decay_pow, beta2_pow, mu_product, moment1, moment2
-    settings = _betas(beta1, beta2, epsilon) | {"momentum_decay": momentum_decay}
+    settings = _betas(beta1, beta2, epsilon, momentum_decay=momentum_decay)
     return stepped(rules.nadam, (param, master_param), grad, learning_rate, slots, **settings)
 
 

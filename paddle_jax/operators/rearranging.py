@@ -227,11 +227,6 @@ public(ops, "array_read array_length")
 
 
 @op()
-def create_array_like(input: TensorArray, value: float = 0.0) -> TensorArray:
-    return ops.create_array(input.dtype, [ops.full_like(each, value) for each in input])
-
-
-@op()
 def array_to_tensor(x: TensorArray, axis: int, use_stack: bool) -> tuple[Tensor, None]:
     if x.rows is None:
         return (ops.stack if use_stack else ops.concat)(list(x), axis), None

@@ -13,7 +13,12 @@ from .sequences import Lengths, pieces
 from .table import op
 
 Optional = Tensor | None
-_ACTIVATIONS = {"identity": ops.assign, "sigmoid": F.sigmoid, "tanh": ops.tanh, "relu": F.relu}
+_ACTIVATIONS: dict[str, Any] = {
+    "identity": ops.assign,
+    "sigmoid": F.sigmoid,
+    "tanh": ops.tanh,
+    "relu": F.relu,
+}
 
 
 def _activation(name: str | int) -> Callable[[Tensor], Tensor]:

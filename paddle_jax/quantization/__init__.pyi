@@ -4,6 +4,7 @@
 
 from . import base as base
 from . import config as config
+from . import formulas as formulas
 from . import layers as layers
 from . import observers as observers
 from . import quanters as quanters

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.plan import Plan
 from .._core.graph.variable import Variable
 from ..tensor.array import TensorArray
-from .input import check_input
+from .input import check_input, fits
 from .program import Program, default_main_program
 from .scope import DenseTensor, Scope, global_scope
 
@@ -55,10 +56,12 @@ class _Prepared:
             "a fetched value depends on a placeholder that a later data() of the same name "
             "replaced",
         )
+        self.any_shape = all(node.op.traits.elementwise for node in self.plan.nodes)
+        """Paddle only warns of a wrong shape. Here other ops may have the declared one built in."""
         self.sources = [(source_of[each], each.spec) for each in self.plan.inputs]
 
 
-def _fed(name: str, spec: Spec, feed: Mapping[str, Any]) -> Any:
+def _fed(name: str, spec: Spec, feed: Mapping[str, Any], any_shape: bool) -> Any:
     require(
         name in feed,
         f"the Program needs the feed {name!r} ({spec}), but was given only {list(feed)}",
@@ -71,6 +74,9 @@ def _fed(name: str, spec: Spec, feed: Mapping[str, Any]) -> Any:
         value = value.reshape(spec.shape) if value.ndim == 0 and spec.shape == (1,) else value
     elif value.dtype == np.uint16 and spec.dtype == bfloat16.np:
         value = value.view(spec.dtype)
+    if any_shape and not fits(spec, value.shape):
+        warnings.warn(f"{name!r} is {spec}, but is fed shape {list(value.shape)}", stacklevel=4)
+        spec = spec._replace(shape=value.shape)
     check_input(name, spec, value)
     return value
 
@@ -149,7 +155,9 @@ class Executor:
         prepared = self._prepare(program, variables, {} if use_prune else program.written)
         with running(None):
             inputs = [
-                _fed(source, spec, feed) if type(source) is str else scope.value_of(source)
+                _fed(source, spec, feed, prepared.any_shape)
+                if type(source) is str
+                else scope.value_of(source)
                 for source, spec in prepared.sources
             ]
             if self.place != current_place():

@@ -127,13 +127,17 @@ class InputSpec:
         )
 
 
+def fits(wanted: Spec, shape: Sequence[int]) -> bool:
+    return shape == wanted.shape or (
+        len(shape) == len(wanted.shape)
+        and all(size in (-1, given) for size, given in zip(wanted.shape, shape, strict=True))
+    )
+
+
 def check_input(name: str, wanted: Spec, value: Any) -> None:
     """Refuse an array that a placeholder cannot take."""
     shape = value.shape
-    if shape != wanted.shape and (
-        len(shape) != len(wanted.shape)
-        or any(size not in (-1, given) for size, given in zip(wanted.shape, shape, strict=True))
-    ):
+    if not fits(wanted, shape):
         raise ValueError(
             f"The fed Variable {name!r} should have dimensions = {len(wanted.shape)}, shape = "
             f"{list(wanted.shape)}, but received fed shape {list(shape)}"

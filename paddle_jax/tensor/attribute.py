@@ -66,7 +66,7 @@ def numel(x: Tensor, name: Name = None) -> Tensor:
     return _numel(x)
 
 
-@api
+@api(method=True)
 def broadcast_shapes(*shapes: Sequence[int]) -> list[int]:
     """The shape that these shapes broadcast to; -1 is a size that is not known."""
     result = []

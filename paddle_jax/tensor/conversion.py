@@ -30,6 +30,7 @@ from .._core.base.hints import Hint
 from .._core.base.place import CUDAPlace, Place, as_place, current_place, set_current_place
 from .._core.base.upward import forwarding, supplied_to
 from .._core.engine.basics import cast_to, copied, moved
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
 
 __all__: list[str] = []
@@ -131,6 +132,8 @@ def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
 @method
 def cuda(self: Tensor, device_id: Any = None, blocking: Hint[bool] = True) -> Tensor:
     """The tensor on a GPU."""
+    if not in_dynamic_mode():  # A graph runs on its Executor's device.
+        return self
     return moved(
         self, device_id if isinstance(device_id, str | Place) else CUDAPlace(device_id or 0)
     )

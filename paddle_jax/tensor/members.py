@@ -513,4 +513,5 @@ add_method("grad_", property(_grad_ivar, _set_grad))
 add_method("requires_grad", property(_requires_grad, requires_grad_))  # type: ignore[arg-type]
 add_method("is_distributed", False)
 add_method("is_parameter", False)
+add_method("create_parameter", forwarding(__name__, "create_parameter"))
 add_method("softmax", forwarding(__name__, "softmax"))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import collections
-import re
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +13,7 @@ from .._core.base.place import current_place, set_current_place
 from .._core.engine.state import in_dynamic_mode, state
 from ..cli import alias, compile_setting
 from ..cli.main import choose_device
-
-_MISSING = re.compile(
-    r"(paddle[\w.]*) has no attribute '(\w+)' in paddle_jax|No module named '(paddle\.[\w.]+)'|"
-    r"cannot import name '(\w+)' from '(paddle[\w.]*)'"
-)
+from .report import Report
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -34,6 +28,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--paddle-jax-compile",
         choices=CHOICES,
         help="when ops on a CPU go to XLA; default with --paddle-jax: always",
+    )
+    group.addoption(
+        "--paddle-jax-report",
+        type=Path,
+        metavar="FILE",
+        help="write each test's outcome, and the counts by operator, as JSON",
     )
 
 
@@ -52,8 +52,21 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    path = config.getoption("paddle_jax_report")
     if config.getoption("paddle_jax"):
         config.pluginmanager.register(_Session())
+    if (config.getoption("paddle_jax") or path) and not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Report(path and path.absolute()))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Any:
+    """The operator travels with the report, so it reaches the main process from a worker too."""
+    owner = getattr(item, "instance", None)
+    report = yield
+    if isinstance(operator := getattr(owner, "op_type", None), str):
+        report.operator = operator
+    return report
 
 
 class _Session:
@@ -91,24 +104,3 @@ class _Session:
         if item.path != self._running:
             self._running = item.path
             self._restore(*self._after_import.get(item.path, self._fresh))
-
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        lacking: collections.Counter[str] = collections.Counter()
-        for report in (
-            *terminalreporter.stats.get("failed", ()),
-            *terminalreporter.stats.get("error", ()),
-        ):
-            lacking.update(
-                {
-                    (module or f"{owner or source}.{name or imported}").replace(
-                        "paddle_jax", "paddle"
-                    )
-                    for owner, name, module, imported, source in _MISSING.findall(
-                        report.longreprtext
-                    )
-                }
-            )
-        if lacking:
-            terminalreporter.section("APIs that paddle_jax lacks")
-            for name, count in lacking.most_common():
-                terminalreporter.line(f"{count:5} {name}")

@@ -7,7 +7,10 @@ from . import dlpack as dlpack
 from . import download as download
 from . import environment as environment
 from . import environments as environments
+from . import gast as gast
 from . import layers_utils as layers_utils
+from . import log_helper as log_helper
+from . import ordered_set as ordered_set
 from . import unique_name as unique_name
 from paddle_jax.utils.layers_utils import assert_same_structure as assert_same_structure
 from paddle_jax.utils.layers_utils import convert_to_list as convert_to_list

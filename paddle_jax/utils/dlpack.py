@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import enum
+import weakref
+from collections import deque
 from typing import Any
 
 import jax
@@ -15,6 +17,9 @@ from .._core.base.namespace import export
 from .._core.base.place import PlaceLike
 from .._core.engine.basics import moved
 from .._core.engine.tensor import Tensor, constant
+
+_exported: deque[tuple[Any, weakref.ref[Tensor]]] = deque(maxlen=4)
+"""The latest capsules with their tensors, so that one which comes back can share their values."""
 
 
 class DLDeviceType(enum.IntEnum):
@@ -38,14 +43,22 @@ class _Capsule:
 @export
 def to_dlpack(x: Tensor) -> Any:
     require(isinstance(x, Tensor), f"to_dlpack takes a Tensor, got {type(x).__name__}", TypeError)
-    return x.detach().__dlpack__()
+    capsule = x.detach().__dlpack__()
+    _exported.append((capsule, weakref.ref(x)))
+    return capsule
 
 
 @export
 def from_dlpack(
     dlpack: Any, *, device: PlaceLike | None = None, copy: bool | None = None
 ) -> Tensor:
-    """A tensor with a copy of the data: JAX's arrays cannot follow later writes."""
+    """A tensor with a copy of another library's data, since JAX cannot follow later writes.
+
+    It shares the values of a Tensor, and of a capsule that `to_dlpack` has just made.
+    """
+    source = next((tensor() for capsule, tensor in _exported if capsule is dlpack), dlpack)
+    if isinstance(source, Tensor) and not copy:
+        return moved(source.detach(), device)
     if copy is False:
         raise unsupported(
             "from_dlpack(copy=False)",

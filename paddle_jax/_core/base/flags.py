@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 
-def _first_value(name: str, default: int) -> int:
+def _first_value(name: str, default: float) -> float:
     text = os.environ.get(name)
     if not text:
         return default
-    return text.lower() in ("1", "true") if isinstance(default, bool) else int(text)
+    return text.lower() in ("1", "true") if isinstance(default, bool) else type(default)(text)
 
 
 _DEFAULTS = {
@@ -19,6 +19,7 @@ _DEFAULTS = {
     "FLAGS_call_stack_level": 1,
     "FLAGS_check_nan_inf": False,
     "FLAGS_check_nan_inf_level": 0,
+    "FLAGS_eager_delete_tensor_gb": 0.0,
 }
 FLAGS: dict[str, Any] = {name: _first_value(name, value) for name, value in _DEFAULTS.items()}
 

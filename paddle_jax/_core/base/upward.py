@@ -18,6 +18,7 @@ UPWARD: dict[str, dict[str, str]] = {
     },
     "tensor.members": {
         "distributed.auto_parallel.mesh": "layout_of",
+        "framework.parameter": "create_parameter",
         "special": "softmax",
         "static.listing": "Operation",
         "static.program": "default_main_program",

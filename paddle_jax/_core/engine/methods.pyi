@@ -40,7 +40,7 @@ class TensorMethods:
     def __deepcopy__(self, memo: dict[_int, Any]) -> Tensor: ...
     def __div__(self, y: Any) -> Tensor: ...
     def __dlpack__(self, **options: Any) -> Any: ...
-    def __dlpack_device__(self) -> tuple[_int, _int]: ...
+    def __dlpack_device__(self) -> tuple[_int, _int | None]: ...
     def __eq__(self, y: Any) -> Tensor: ...
     def __float__(self) -> _float: ...
     def __floordiv__(self, y: Any) -> Tensor: ...
@@ -94,6 +94,7 @@ class TensorMethods:
     def _copy_to(self, place: Place | str, blocking: Hint[_bool] = True) -> Tensor: ...
     def _dtype(self) -> DType: ...
     def _grad_ivar(self) -> Tensor | None: ...
+    def _inplace_assign(self, other: Tensor) -> Tensor: ...
     def _is_initialized(self) -> _bool: ...
     def _is_shared_buffer_with(self, other: Tensor) -> _bool: ...
     def _md5sum(self) -> str: ...
@@ -107,6 +108,9 @@ class TensorMethods:
     def _share_underline_tensor_to(self, other: Tensor) -> None: ...
     def _to(self, *args: Any, **kwargs: Any) -> Tensor:
         """The tensor on a device, in a dtype, or like another; itself if nothing changes."""
+    def _use_gpudnn(self, use_gpudnn: Hint[_bool]) -> Tensor:
+        """XLA chooses its kernels itself."""
+    def _zero_grads(self) -> None: ...
     def abs(self, name: Name = None, *, out: Any = None) -> Tensor:
         """The absolute value."""
     def abs_(self, name: Name = None) -> Tensor:
@@ -256,6 +260,8 @@ class TensorMethods:
         """The tensor in bool."""
     def broadcast_shape(self, y_shape: Sequence[_int]) -> list[_int]:
         """The shape that two shapes broadcast to."""
+    def broadcast_shapes(self, *shapes: Sequence[_int]) -> list[_int]:
+        """The shape that these shapes broadcast to; -1 is a size that is not known."""
     def broadcast_tensors(self, name: Name = None) -> list[Tensor]:
         """The tensors, broadcast to one shape."""
     @overload
@@ -358,6 +364,8 @@ class TensorMethods:
         """The covariance matrix of the rows, or of the columns."""
     def cpu(self) -> Tensor:
         """The tensor in host memory."""
+    def create_parameter(self, dtype: DTypeLike, name: str | None = None, attr: Any = None, is_bias: _bool = False, default_initializer: Any = None) -> Any:
+        """A parameter that belongs to no layer."""
     def create_tensor(self, name: str | None = None, persistable: _bool = False) -> Tensor:
         """An empty tensor, to be the output of `assign`."""
     def cross(self, y: Tensor, axis: _int | None = 9, name: Name = None, *, out: Any = None, dim: _int | None = 9, dims: _int | None = 9) -> Tensor:
@@ -562,6 +570,8 @@ class TensorMethods:
         """The outer product of the flattened tensors."""
     @overload
     def ger(self, *, vec2: Tensor, name: Name = None, out: Any = None) -> Tensor: ...
+    def get_defining_op(self) -> Any:
+        """The operation of a graph that computes it."""
     def get_device(self) -> _int:
         """The index of its device, or -1 on the CPU."""
     def get_strides(self, dim: _int | None = None, /) -> Any:
@@ -726,6 +736,9 @@ class TensorMethods:
         """Whether the dtype is a real floating-point one."""
     def is_integer(self) -> _bool:
         """Whether the dtype is an integer one."""
+    is_parameter: _bool
+    def is_same(self, other: Tensor) -> _bool:
+        """Whether both stand for one value of a graph."""
     def is_same_shape(self, y: Tensor) -> _bool:
         """Whether `y` has this shape."""
     def is_selected_rows(self) -> _bool:

@@ -10,6 +10,7 @@ from . import training as training
 from paddle_jax.distributed.auto_parallel.plans import ColWiseParallel as ColWiseParallel
 from paddle_jax.distributed.auto_parallel.mesh import DistAttr as DistAttr
 from paddle_jax.distributed.auto_parallel.training import DistModel as DistModel
+from paddle_jax.distributed.auto_parallel.api import LocalLayer as LocalLayer
 from paddle_jax.distributed.auto_parallel.mesh import Partial as Partial
 from paddle_jax.distributed.auto_parallel.mesh import Placement as Placement
 from paddle_jax.distributed.auto_parallel.plans import PrepareLayerInput as PrepareLayerInput
@@ -25,6 +26,7 @@ from paddle_jax.distributed.auto_parallel.mesh import Shard as Shard
 from paddle_jax.distributed.auto_parallel.training import ShardingStage1 as ShardingStage1
 from paddle_jax.distributed.auto_parallel.training import ShardingStage2 as ShardingStage2
 from paddle_jax.distributed.auto_parallel.training import ShardingStage3 as ShardingStage3
+from paddle_jax.distributed.auto_parallel.plans import SplitPoint as SplitPoint
 from paddle_jax.distributed.auto_parallel.training import Strategy as Strategy
 from paddle_jax.distributed.auto_parallel.api import dtensor_from_fn as dtensor_from_fn
 from paddle_jax.distributed.auto_parallel.mesh import get_mesh as get_mesh

@@ -15,6 +15,7 @@ from ..._core.authoring.api import api
 from ..._core.base.dtype import DTypeLike
 from ..._core.base.errors import require, unsupported
 from ..._core.base.hints import Hint
+from ..._core.base.namespace import export
 from ..._core.deferred.recorder import deferring
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import tracking
@@ -230,3 +231,24 @@ def local_map(
         return outputs[0] if len(outputs) == 1 else outputs
 
     return run
+
+
+@export
+class LocalLayer(nn.Layer):
+    """Its `forward` sees each device's own part of the inputs, as under `local_map`.
+
+    `out_dist_attrs` holds a mesh and placements for each output. XLA lays out the gradients.
+    """
+
+    def __init__(self, out_dist_attrs: Sequence[Any], grad_dist_attrs: Hint[Sequence[Any]]) -> None:
+        super().__init__()
+        self.out_dist_attrs = out_dist_attrs
+
+    def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
+        call = functools.partial(super().__call__, **kwargs)
+        if not any(isinstance(each, Tensor) and each.is_dist() for each in inputs):
+            return call(*inputs)
+        if any(each.trainable for each in self.parameters()):
+            raise unsupported("a LocalLayer with parameters to train", "pass them as inputs")
+        meshes, placements = zip(*self.out_dist_attrs, strict=True)
+        return local_map(call, placements, None, meshes[0])(*inputs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import fnmatch
 import itertools
 import re
@@ -184,3 +185,10 @@ def parallelize(
         (ShardingStage1, ShardingStage2, ShardingStage3)[level - 1]("dp", mesh) if level else None
     )
     return model, optimizer and shard_optimizer(optimizer, stage)
+
+
+@export
+class SplitPoint(enum.Enum):
+    """Whether a pipeline is cut before or after a layer."""
+
+    BEGINNING, END = 0, 1

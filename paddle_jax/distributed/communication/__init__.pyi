@@ -29,8 +29,10 @@ from paddle_jax.distributed.communication.messages import recv as recv
 from paddle_jax.distributed.communication.messages import recv_object_list as recv_object_list
 from paddle_jax.distributed.communication.collectives import reduce as reduce
 from paddle_jax.distributed.communication.collectives import reduce_scatter as reduce_scatter
+from paddle_jax.distributed.communication.group import restart_process_group as restart_process_group
 from paddle_jax.distributed.communication.collectives import scatter as scatter
 from paddle_jax.distributed.communication.collectives import scatter_object_list as scatter_object_list
 from paddle_jax.distributed.communication.messages import send as send
 from paddle_jax.distributed.communication.messages import send_object_list as send_object_list
+from paddle_jax.distributed.communication.group import shutdown_process_group as shutdown_process_group
 from paddle_jax.distributed.communication.collectives import wait as wait

@@ -73,6 +73,7 @@ class Group:
 
 
 registry: dict[int, Group] = {}
+_suspended: set[int] = set()
 _ids = itertools.count(1)
 
 
@@ -88,6 +89,11 @@ def _get_global_group() -> Group:
 def member_of(group: Group | None) -> Group | None:
     """The group meant; None, with a warning, if this rank is outside it."""
     group = group or _get_global_group()
+    require(
+        group.id not in _suspended,
+        f"group {group.name} is shut down: call restart_process_group() first",
+        RuntimeError,
+    )
     if not group.is_member():
         warnings.warn(f"rank {world_rank()} is not in group {group.name}", stacklevel=3)
     return group if group.is_member() else None
@@ -139,3 +145,16 @@ def destroy_process_group(group: Group | None = None) -> None:
     """Forget a group, or all of them."""
     for each in list(registry) if group is None or group.id == 0 else [group.id]:
         registry.pop(each, None)
+        _suspended.discard(each)
+
+
+@export
+def shutdown_process_group(group: Group | None = None) -> None:
+    """Suspend a group, or all of them. XLA keeps their connections."""
+    _suspended.update(registry if group is None else [group.id])
+
+
+@export
+def restart_process_group(group: Group | None = None) -> None:
+    """Undo `shutdown_process_group`."""
+    _suspended.difference_update(registry if group is None else [group.id])

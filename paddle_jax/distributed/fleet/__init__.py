@@ -4,7 +4,7 @@ from ..._core.base.namespace import inner_paths, lazy_attributes
 from . import base, layers, meta_parallel, utils
 from .base.distributed_strategy import DistributedStrategy
 from .base.topology import CommunicateTopology, HybridCommunicateGroup
-from .fleet import Fleet, PaddleCloudRoleMaker, UtilBase
+from .fleet import Fleet, PaddleCloudRoleMaker, Role, UserDefinedRoleMaker, UtilBase
 from .utils import recompute
 
 __all__ = [
@@ -13,6 +13,8 @@ __all__ = [
     "Fleet",
     "HybridCommunicateGroup",
     "PaddleCloudRoleMaker",
+    "Role",
+    "UserDefinedRoleMaker",
     "UtilBase",
 ]
 
@@ -28,5 +30,6 @@ inner_paths(
     meta_parallel.sharding.group_sharded_optimizer_stage2 layers.mpu.random layers.mpu.mp_layers""",
     ".meta_parallel",
 )
+inner_paths(__name__, "base.role_maker")
 inner_paths(__name__, "recompute", ".utils")
 __getattr__ = lazy_attributes(__name__)

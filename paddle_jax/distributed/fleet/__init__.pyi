@@ -18,6 +18,8 @@ from paddle_jax.distributed.fleet.base.distributed_strategy import DistributedSt
 from paddle_jax.distributed.fleet.fleet import Fleet as Fleet
 from paddle_jax.distributed.fleet.base.topology import HybridCommunicateGroup as HybridCommunicateGroup
 from paddle_jax.distributed.fleet.fleet import PaddleCloudRoleMaker as PaddleCloudRoleMaker
+from paddle_jax.distributed.fleet.fleet import Role as Role
+from paddle_jax.distributed.fleet.fleet import UserDefinedRoleMaker as UserDefinedRoleMaker
 from paddle_jax.distributed.fleet.fleet import UtilBase as UtilBase
 from paddle_jax.distributed.fleet.base.topology import get_hybrid_communicate_group as get_hybrid_communicate_group
 from paddle_jax.distributed.fleet.utils.recomputation import recompute as recompute

@@ -11,7 +11,7 @@ import numpy as np
 from ... import nn
 from ... import tensor as ops
 from ..._core.authoring.args import one_of
-from ..._core.base.errors import unsupported
+from ..._core.base.errors import require, unsupported
 from ..._core.base.hints import Hint
 from ..._core.base.ranks import world_rank, world_size
 from ..._core.engine.writes import set_state
@@ -32,6 +32,26 @@ class PaddleCloudRoleMaker:
 
     def __init__(self, is_collective: bool = False, **kwargs: Any) -> None:
         self._is_collective = is_collective
+
+
+class Role:
+    WORKER, SERVER, HETER_WORKER, ALL, COORDINATOR = range(1, 6)
+
+
+class UserDefinedRoleMaker(PaddleCloudRoleMaker):
+    """The role is given, and must be what the launcher's variables say."""
+
+    def __init__(
+        self, is_collective: bool = False, init_gloo: Hint[bool] = False, **kwargs: Any
+    ) -> None:
+        super().__init__(is_collective)
+        if kwargs.get("role", Role.WORKER) != Role.WORKER or kwargs.get("server_endpoints"):
+            raise unsupported("parameter servers", "every rank is a worker here")
+        for key, own in (("current_id", world_rank()), ("worker_num", world_size())):
+            require(
+                kwargs.get(key, own) == own,
+                f"{key} is {kwargs.get(key)}, but the launcher's is {own}",
+            )
 
 
 class UtilBase:

@@ -3,9 +3,11 @@
 
 from typing import Any
 
+from . import attn_bias as attn_bias
 from . import functional as functional
 from . import layers as layers
 from paddle_jax.incubate.nn.layers import FusedDropoutAdd as FusedDropoutAdd
 from paddle_jax.incubate.nn.layers import FusedLinear as FusedLinear
 
+FusedMultiTransformer: Any
 FusedTransformerEncoderLayer: Any

@@ -88,7 +88,7 @@ def _blocks(queries: SeqLenInfo, keys: SeqLenInfo, diagonals: Any, shape: tuple[
         queries.intervals(), keys.intervals(), diagonals, strict=False
     ):
         block = allowed[slice(*rows), slice(*columns)]
-        block[:] = np.tri(*block.shape, diagonal, dtype=bool)
+        block[:] = np.tri(len(block), block.shape[1], diagonal, dtype=bool)
     return allowed
 
 

@@ -7,6 +7,7 @@ from .common import *
 from .conv import *
 from .distance import *
 from .dropout import *
+from .experts import *
 from .extension import *
 from .flash_attention import *
 from .input import *

@@ -21,6 +21,7 @@ from . import conv_lowering as conv_lowering
 from . import conv_numpy as conv_numpy
 from . import decoding as decoding
 from . import distance as distance
+from . import experts as experts
 from . import extension as extension
 from . import flash_attention as flash_attention
 from . import formulas as formulas
@@ -49,6 +50,7 @@ from paddle_jax.nn.functional.loss import ctc_loss as ctc_loss
 from paddle_jax.tensor.creation.matrices import diag_embed as diag_embed
 from paddle_jax.nn.functional.loss import dice_loss as dice_loss
 from paddle_jax.nn.functional.dropout import dropout1d as dropout1d
+from paddle_jax.nn.functional.flash_attention import flash_attention_v3_varlen as flash_attention_v3_varlen
 from paddle_jax.nn.functional.flash_attention import flash_attn_qkvpacked as flash_attn_qkvpacked
 from paddle_jax.nn.functional.flash_attention import flash_attn_varlen_qkvpacked as flash_attn_varlen_qkvpacked
 from paddle_jax.nn.functional.flash_attention import flashmask_attention as flashmask_attention
@@ -61,6 +63,8 @@ from paddle_jax.nn.functional.loss import l1_loss as l1_loss
 from paddle_jax.nn.functional.loss import log_loss as log_loss
 from paddle_jax.nn.functional.loss import margin_cross_entropy as margin_cross_entropy
 from paddle_jax.nn.functional.loss import margin_ranking_loss as margin_ranking_loss
+from paddle_jax.nn.functional.experts import moe_permute as moe_permute
+from paddle_jax.nn.functional.experts import moe_unpermute as moe_unpermute
 from paddle_jax.nn.functional.loss import mse_loss as mse_loss
 from paddle_jax.nn.functional.loss import multi_label_margin_loss as multi_label_margin_loss
 from paddle_jax.nn.functional.loss import multi_label_soft_margin_loss as multi_label_soft_margin_loss

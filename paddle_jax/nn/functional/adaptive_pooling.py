@@ -125,7 +125,11 @@ def _largest_within(
 
 @kernel(name="adaptive_max_pool")
 def adaptive_max_kernel(x: Array, *, size: tuple[int | None, ...]) -> tuple[Array, Array]:
-    bounds = list(map(_even_bounds, x.shape[2:], _counts(x.shape[2:], size)))
+    counts = _counts(x.shape[2:], size)
+    if not x.size:  # An empty window has no maximum.
+        shape = (*x.shape[:2], *counts)
+        return jnp.full(shape, jnp.nan, x.dtype), jnp.zeros(shape, jnp.int32)
+    bounds = list(map(_even_bounds, x.shape[2:], counts))
     return _largest_within(x, bounds, [(ends - starts).max(initial=1) for starts, ends in bounds])
 
 

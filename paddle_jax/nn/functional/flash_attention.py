@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -10,6 +11,7 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require, unimplemented
+from ..._core.base.errors import unsupported
 from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -132,6 +134,40 @@ def flash_attn_unpadded(
         True,
     )
     return output[0], weights if return_softmax else None
+
+
+@api
+def flash_attention_v3_varlen(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    cu_seqlens_q: Tensor,
+    cu_seqlens_k: Tensor,
+    max_seqlen_q: Hint[int],
+    max_seqlen_k: Hint[int],
+    seqused_q: Any = None,
+    seqused_k: Any = None,
+    softmax_scale: float | None = None,
+    causal: bool = False,
+    qv: Any = None,
+    q_descale: Any = None,
+    k_descale: Any = None,
+    v_descale: Any = None,
+    window_size: Sequence[int] = (-1, -1),
+    softcap: float = 0.0,
+    num_splits: Hint[int] = 1,
+    pack_gqa: Hint[bool | None] = None,
+    sm_margin: Hint[int] = 0,
+) -> tuple[Tensor, None]:
+    """`flash_attn_unpadded` under the newer kernel's name, without its sums of exponentials."""
+    given = {"seqused_q": seqused_q, "seqused_k": seqused_k, "qv": qv, "softcap": softcap or None}
+    given |= {"q_descale": q_descale, "k_descale": k_descale, "v_descale": v_descale}
+    given["window_size"] = None if tuple(window_size) == (-1, -1) else window_size
+    for name in (name for name, each in given.items() if each is not None):
+        raise unsupported(f"flash_attention_v3_varlen({name}=...)", "it needs Paddle's CUDA kernel")
+    scale = query.shape[-1] ** -0.5 if softmax_scale is None else softmax_scale
+    starts = cu_seqlens_q, cu_seqlens_k
+    return flash_attn_unpadded(query, key, value, *starts, 0, 0, scale, causal=causal)[0], None
 
 
 @api

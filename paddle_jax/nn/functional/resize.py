@@ -30,6 +30,11 @@ _RANKS = {
 }
 
 
+def _scaled(length: int, scale: float) -> int:
+    """A scale that has been through float32 may be a little short of what was meant."""
+    return int(length * scale + 1e-6 * (float(np.float32(scale)) == scale))
+
+
 def _cubic(distance: Any, a: float) -> Any:
     t = abs(distance)
     return np.where(
@@ -108,7 +113,7 @@ def _taps_by_axis(
     found: list[Taps | None] = []
     for position, length in enumerate(sizes):
         scale = scales[position] if scales else None
-        count = size[position] if size else int(length * scale + 1e-6)  # type: ignore[operator]
+        count = size[position] if size else _scaled(length, scale or 0)
         require(count > 0 and length > 0, f"cannot interpolate an axis of size {length} to {count}")
         scale = None if recompute else scale
         sources, weights = _taps(

@@ -70,7 +70,9 @@ def update_loss_scaling(
 ) -> Sequence[Tensor]:
     """Advance the scale and its two counts in place, and zero `x` if `found_inf`."""
     states = prev_loss_scaling, num_good_steps, num_bad_steps
-    settings = incr_every_n_steps, decr_every_n_nan_or_inf, incr_ratio, decr_ratio, stop_update
-    cleared, *after = next_scaling(x, found_inf, *states, *settings)
+    steps = incr_every_n_steps, decr_every_n_nan_or_inf
+    cleared, *after = next_scaling(
+        x, found_inf, *states, *steps, incr_ratio, decr_ratio, stop_update
+    )
     set_states([*x, *states], [*cleared, *after])
     return x

@@ -190,7 +190,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
 @api(method=True)
 def create_tensor(dtype: DTypeLike, name: str | None = None, persistable: bool = False) -> Tensor:
     """An empty tensor, to be the output of `assign`."""
-    tensor = from_host([], as_dtype(dtype))
+    tensor = from_host(0, as_dtype(dtype))
     tensor._name, tensor.persistable = name, persistable
     return tensor
 

@@ -136,7 +136,7 @@ def lstsq(
     return (
         solution,
         residuals if has_residuals else nothing,
-        from_host([], int64) if driver == "gels" else rank,
+        from_host([], int64) if driver == "gels" else rank if x.size else rank.astype(int64),
         values if driver in ("gelsd", "gelss") else nothing,
     )
 

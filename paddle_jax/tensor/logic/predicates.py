@@ -54,6 +54,13 @@ def _isin(x: Array, test: Array, *, invert: bool) -> Array:
     return (known[jnp.minimum(jnp.searchsorted(known, x), known.size - 1)] == x) != invert
 
 
+@kernel(differentiable=False)
+def _recurs(x: Array) -> Array:
+    order = jnp.argsort(x.ravel(), stable=True)
+    ranked = x.ravel()[order]
+    return jnp.zeros(x.size, bool).at[order[:-1]].set(ranked[1:] == ranked[:-1]).reshape(x.shape)
+
+
 @api(method=True, alias={"elements": "x", "test_elements": "test_x"})
 def isin(
     x: Tensor,
@@ -63,7 +70,11 @@ def isin(
     name: Name = None,
 ) -> Tensor:
     """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
-    return _isin(x, test_x, invert=bool(invert))
+    found = _isin(x, test_x, invert=bool(invert))
+    if not assume_unique or test_x.size < 10 * max(x.size, 0) ** 0.145:
+        return found
+    # Paddle then looks for equal neighbours after sorting, so a later copy in `x` counts too.
+    return found & ~_recurs(x) if invert else found | _recurs(x)
 
 
 _is_empty = kernel(

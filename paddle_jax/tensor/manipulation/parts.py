@@ -82,6 +82,8 @@ def slice_scatter(
 @api(method=True, alias={"src": "values"})
 def select_scatter(x: Tensor, values: Tensor, axis: int, index: int, name: Name = None) -> Tensor:
     """`x` with `values` at one index of `axis`."""
+    if not x.size:
+        return x.clone()
     at = _index(x, [(axis, index)])
     wanted = x[at].shape
     require(

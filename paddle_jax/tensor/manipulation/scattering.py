@@ -86,6 +86,8 @@ def reduce_at(
         return x
     if how == "assign":
         return _assign_last(x, index, values)
+    if x.dtype == bool:
+        return reduce_at(x.astype(int), index, values.astype(int), how, include_self) != 0
     counts = jnp.zeros(x.shape, int).at[index].add(1)
     if not include_self:
         limits = (

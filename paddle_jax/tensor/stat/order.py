@@ -54,6 +54,7 @@ def _median(
         value = jnp.where(index == upper, value, ((value + _pick(rows, upper)) / 2).astype(x.dtype))
     if skip_nan and jnp.issubdtype(x.dtype, jnp.floating):  # A row of NaNs gets no gradient.
         value = jnp.where(missing.all(-1), jnp.nan, value)
+        index = jnp.where(missing.all(-1), -1, index)
     return value.reshape(shape), index.astype(int).reshape(shape)
 
 

@@ -207,8 +207,8 @@ def psroi_pool(
     size = spread(output_size, 2, "output_size")
     require(min(size) > 0, f"output_size must be positive, got {output_size}")
     require(
-        boxes_num.size == x.shape[0] or -1 in (boxes_num.size, x.shape[0]),
-        f"boxes_num has {boxes_num.size} counts for {x.shape[0]} images",
+        boxes_num is None or boxes_num.size == x.shape[0] or -1 in (boxes_num.size, x.shape[0]),
+        f"boxes_num needs a count for each of the {x.shape[0]} images",
     )
     return _psroi_pool(x, boxes.detach(), boxes_num, size=size, scale=spatial_scale)
 

@@ -26,12 +26,23 @@ _RESAMPLING = {"nearest": 0, "lanczos": 1, "bilinear": 2, "bicubic": 3, "box": 4
 
 def _is_pil(img: Any) -> bool:
     require(
-        isinstance(img, Image.Image | Tensor)
-        or (isinstance(img, np.ndarray) and img.ndim in (2, 3)),
+        _is_pil_image(img) or _is_tensor_image(img) or _is_numpy_image(img),
         f"an image is a PIL image, a Tensor or an array of 2 or 3 dimensions, not {type(img)}",
         TypeError,
     )
     return isinstance(img, Image.Image)
+
+
+def _is_pil_image(img: Any) -> bool:
+    return isinstance(img, Image.Image)
+
+
+def _is_numpy_image(img: Any) -> bool:
+    return isinstance(img, np.ndarray) and img.ndim in (2, 3)
+
+
+def _is_tensor_image(img: Any) -> bool:
+    return isinstance(img, Tensor)
 
 
 def image_size(img: Any) -> tuple[int, int]:

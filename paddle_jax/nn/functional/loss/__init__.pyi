@@ -15,6 +15,7 @@ from . import hierarchical as hierarchical
 from . import margin as margin
 from . import reduction as reduction
 from . import sequence as sequence
+from paddle_jax.nn.functional.loss.sequence import edit_distance as edit_distance
 from paddle_jax.nn.functional.loss.classification import npair_loss as npair_loss
 
 @overload
