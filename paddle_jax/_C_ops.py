@@ -44,7 +44,7 @@ def call(
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
-    operator = OPERATORS.get(name.removesuffix("_"))
+    operator = OPERATORS.get(name.removeprefix("final_state_").removesuffix("_"))  # As up to 2.3.
     if operator is None:
         raise missing(__name__, name)
 

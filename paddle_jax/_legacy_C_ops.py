@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ._core.authoring.args import as_list
 from ._core.base.errors import unsupported
 from ._core.base.namespace import missing
 from ._core.engine.writes import overwrite, set_state
-from .operators import LEGACY
+from .operators import LEGACY, Legacy
+
+
+def _given_outputs(legacy: Legacy, tensors: tuple[Any, ...]) -> tuple[Any, ...]:
+    """An operator that updates its first input may be given its outputs too, after the inputs."""
+    last = tensors[-len(legacy.outputs) :]
+    if not legacy.operator.writes or len(tensors) <= len(last):
+        return ()
+    return last if list(map(id, as_list(last[0]))) == list(map(id, as_list(tensors[0]))) else ()
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
@@ -21,16 +30,11 @@ def __getattr__(name: str) -> Callable[..., Any]:
         attrs = dict(zip(args[count::2], args[count + 1 :: 2], strict=True))
         if unknown := legacy.operator.unknown(attrs.keys() - legacy.inputs.keys()):
             raise unsupported(f"the attribute {unknown[0]} of {name}", "use the public function")
-        # An operator that updates state is given its outputs too, after its inputs.
-        targets = (
-            args[count - len(legacy.outputs) : count]
-            if legacy.operator.writes[:1] == ("param",)
-            else ()
-        )
+        targets = _given_outputs(legacy, args[:count])
         inputs = dict(zip(legacy.inputs, args[: count - len(targets)], strict=False))
         results = list(legacy(inputs, attrs).values())
-        for target, result in zip(targets, results, strict=False):
-            if target is not None and result is not None:
+        for pair in zip(targets, results, strict=False):
+            for target, result in zip(*map(as_list, pair), strict=False):
                 set_state(target, result)
         if name.endswith("_"):
             results[0] = overwrite(args[0], results[0])

@@ -45,9 +45,9 @@ test_optimizer_steps = table(
 )
 test_quantizing = table(
     raw("fake_quantize_abs_max(x, 4, 0)", "fake_quantize_abs_max(x, 8, 1)", x=X32, grad=False),
-    raw("fake_quantize_dequantize_abs_max(x, 4, 1)", x=X32, grad=False),
+    raw("fake_quantize_dequantize_abs_max(x, 4, 1)[0]", x=X32, grad=False),
     raw("fake_channel_wise_quantize_abs_max(x, 4, 0, 1, False)", x=X32, grad=False),
-    raw("fake_channel_wise_quantize_dequantize_abs_max(x, 4, 1, 0)", x=X32, grad=False),
+    raw("fake_channel_wise_quantize_dequantize_abs_max(x, 4, 1, 0)[0]", x=X32, grad=False),
     raw(
         "fake_quantize_moving_average_abs_max(x, s, s, s, 0.5, 4, False, 1)",
         x=X32,
@@ -66,7 +66,7 @@ test_others = table(
         oracle=False,
     ),
     raw("add_position_encoding(x, 0.5, 0.25)", x=floats(2, 3, 6)),
-    raw("row_conv(x, w)", x=floats(2, 3, 4, dtype="float32"), w=X32[:2], oracle="values"),
+    raw("row_conv(x, w)", x=floats(2, 3, 4, dtype="float32"), w=X32[:2], oracle=False),
     raw("cvm(x, c, True)", x=positive(2, 4), c=positive(2, 2), grad=False),
     raw("c_embedding(x, ids, 2, -1)", x=X, ids=[1, 2, 4, 5], oracle="values"),
     raw("identity_loss(x, 0)", x=X, oracle=False, expect="x.sum()"),

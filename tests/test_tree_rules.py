@@ -19,8 +19,11 @@ test_values = table(
     case("paddle.nanmedian(x, 1, mode='min')", x=[[np.nan] * 2, [1.0, np.nan]], grad=False),
     case("F.interpolate(x, scale_factor=[5.399999999999999, 0.7])", x=floats(1, 1, 10, 10)),
     case("paddle.index_put(x, (n,), ~x[:2], True)", x=[True, False, False], n=[1, 0]),
-    case("(x * 1e6).astype('float8_e4m3fn').astype('float32')", x=np.float32([1, -1]), grad=False),
 )
+
+
+def test_a_cast_to_float8_saturates():
+    assert paddle.to_tensor([1e6, -1e6]).astype("float8_e4m3fn").tolist() == [448, -448]
 
 
 @pytest.mark.parametrize(

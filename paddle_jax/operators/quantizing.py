@@ -31,7 +31,11 @@ def fake_quantize_dequantize_abs_max(
 
 @op("* X -> Out OutScale")
 def fake_channel_wise_quantize_abs_max(
-    x: Tensor, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0
+    x: Tensor,
+    bit_length: int = 8,
+    round_type: int = 1,
+    quant_axis: int = 0,
+    is_test: Hint[bool] = False,
 ) -> tuple[Tensor, ...]:
     scale = largest(x, quant_axis)
     return levels(x, along(scale, x, quant_axis), bit_length, bool(round_type)), scale
@@ -176,8 +180,8 @@ def dequantize_linear(
     bit_length: int = 8,
     qmin: int | None = None,
     qmax: int | None = None,
-    round_type: int = 0,
-    is_test: bool = True,
+    round_type: Hint[int] = 0,
+    is_test: Hint[bool] = True,
     only_observer: bool = False,
 ) -> tuple[Any, ...]:
     _check_range(bit_length, qmin, qmax)

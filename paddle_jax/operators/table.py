@@ -95,6 +95,7 @@ class Legacy:
         given = {
             key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             for key, value in attrs.items()
+            if value is not None
         }
         found = given | {key: value for key, value in inputs.items() if value is not None}
         named = {key: value for key, value in found.items() if key not in self.inputs}

@@ -139,8 +139,8 @@ def test_a_whole_graph_converts_control_flow(start):
 
 
 def test_a_whole_graph_points_at_a_line_that_needs_a_value():
-    with pytest.raises(TypeError, match=r"x\.numpy\(\)"):
-        paddle.jit.to_static(lambda x: x.numpy(), full_graph=True)(paddle.ones([1]))
+    with pytest.raises(TypeError, match=r"x\.tolist\(\)"):
+        paddle.jit.to_static(lambda x: x.tolist(), full_graph=True)(paddle.ones([1]))
 
 
 def test_the_profile_has_layer_names(tmp_path):

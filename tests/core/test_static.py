@@ -29,7 +29,7 @@ def test_a_loop_and_a_branch_have_gradients():
 )
 def test_a_bad_feed_is_named(feed):
     with static_mode(), pytest.raises(ValueError, match="pixels"):
-        static.Executor().run(feed=feed, fetch_list=[static.data("pixels", [None, 3]) + 1])
+        static.Executor().run(feed=feed, fetch_list=[static.data("pixels", [None, 3]).sum()])
 
 
 def test_backward_is_refused_in_a_program():

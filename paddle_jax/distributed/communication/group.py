@@ -151,10 +151,10 @@ def destroy_process_group(group: Group | None = None) -> None:
 @export
 def shutdown_process_group(group: Group | None = None) -> None:
     """Suspend a group, or all of them. XLA keeps their connections."""
-    _suspended.update(registry if group is None else [group.id])
+    _suspended.update([0, *registry] if group is None else [group.id])
 
 
 @export
 def restart_process_group(group: Group | None = None) -> None:
     """Undo `shutdown_process_group`."""
-    _suspended.difference_update(registry if group is None else [group.id])
+    _suspended.difference_update([0, *registry] if group is None else [group.id])

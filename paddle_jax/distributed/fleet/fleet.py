@@ -11,7 +11,7 @@ import numpy as np
 from ... import nn
 from ... import tensor as ops
 from ..._core.authoring.args import one_of
-from ..._core.base.errors import require, unsupported
+from ..._core.base.errors import unsupported
 from ..._core.base.hints import Hint
 from ..._core.base.ranks import world_rank, world_size
 from ..._core.engine.writes import set_state
@@ -45,13 +45,12 @@ class UserDefinedRoleMaker(PaddleCloudRoleMaker):
         self, is_collective: bool = False, init_gloo: Hint[bool] = False, **kwargs: Any
     ) -> None:
         super().__init__(is_collective)
-        if kwargs.get("role", Role.WORKER) != Role.WORKER or kwargs.get("server_endpoints"):
-            raise unsupported("parameter servers", "every rank is a worker here")
-        for key, own in (("current_id", world_rank()), ("worker_num", world_size())):
-            require(
-                kwargs.get(key, own) == own,
-                f"{key} is {kwargs.get(key)}, but the launcher's is {own}",
-            )
+        own = {"role": Role.WORKER, "current_id": world_rank(), "worker_num": world_size()}
+        for key, value in kwargs.items():
+            if key != "worker_endpoints" and value != own.get(key, []):
+                raise unsupported(
+                    f"{key}={value}", f"this is a worker of the launcher's, with {own}"
+                )
 
 
 class UtilBase:

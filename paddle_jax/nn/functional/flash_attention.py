@@ -10,8 +10,7 @@ from jax import Array
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, spread
-from ..._core.base.errors import require, unimplemented
-from ..._core.base.errors import unsupported
+from ..._core.base.errors import require, unimplemented, unsupported
 from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
