@@ -258,3 +258,26 @@ def test_a_group_that_is_shut_down_refuses_collectives():
     finally:
         dist.restart_process_group()
     dist.all_reduce(x)
+
+
+def test_grad_frees_nothing():
+    x = paddle.to_tensor([1.0], stop_gradient=False)
+    y = (x * x).exp()
+    first = paddle.grad(y, x, retain_graph=False)[0]
+    y.backward()
+    assert first.equal_all(x.grad)
+
+
+@pytest.mark.parametrize("reduction", ["none", "sum", "mean"])
+def test_a_loss_and_an_accuracy_are_exported(tmp_path, reduction):
+    def scored(x, label):
+        loss = F.cross_entropy(x, label, ignore_index=1, reduction=reduction)
+        return loss, paddle.metric.accuracy(x, label, 2)
+
+    given = paddle.to_tensor(floats(4, 3)), paddle.to_tensor([[0], [1], [2], [2]])
+    specs = [static.InputSpec([None, 3], "float64"), static.InputSpec([None, 1], "int64")]
+    paddle.jit.save(scored, str(tmp_path / "scored"), specs)
+    (tmp_path / "scored.stablehlo.npz").unlink()
+    found = paddle.jit.load(str(tmp_path / "scored"))(*given)
+    for ours, wanted in zip(found, scored(*given), strict=True):
+        np.testing.assert_allclose(ours, wanted, strict=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 from .._core.authoring.api import add_method, method
 from .._core.base.errors import ErrorFactory, invalid_argument, require, unsupported
+from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.engine import views
 from .._core.engine.gradients import set_gradient, zero_gradients
@@ -69,7 +70,7 @@ def grad(
     outputs: Tensors,
     inputs: Tensors,
     grad_outputs: Seeds = None,
-    retain_graph: bool | None = None,
+    retain_graph: Hint[bool | None] = None,
     create_graph: bool = False,
     only_inputs: bool = True,
     allow_unused: bool = False,
@@ -88,7 +89,7 @@ def grad(
         roots,
         seed_list(grad_outputs, len(roots)),
         [edge for edge in edges if edge is not None],
-        retain_graph=create_graph if retain_graph is None else retain_graph,
+        retain_graph=True,  # Paddle walks a copy of the tape, so it frees nothing.
         create_graph=create_graph,
         blocked=[each._live for each in blocked if each._live is not None],
     )

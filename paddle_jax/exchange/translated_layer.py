@@ -72,6 +72,13 @@ class TranslatedLayer(nn.Layer):
             for name, spec in self._models[method_name].inputs.items()
         ]
 
+    def _output_spec(self, method_name: str = "forward") -> list[InputSpec]:
+        compiled = StaticFunction(
+            partial(self._interpret, method_name), self._input_spec(method_name), True
+        )
+        found = enumerate(compiled.outputs)
+        return [InputSpec(each.shape, each.dtype, f"output_{at}") for at, each in found]
+
     def program(self, method_name: str = "forward") -> Any:
         """The method's graph, as a Program."""
         require(

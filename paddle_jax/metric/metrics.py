@@ -208,8 +208,10 @@ def _hits_in_numpy(scores: Any, label: Any, *, k: int) -> Any:
 
 @kernel(differentiable=False, name="accuracy", in_numpy=Form(_hits_in_numpy, dtypes=NUMBERS))
 def _hits(scores: Array, label: Array, *, k: int) -> tuple[Array, Array, Array]:
-    hits = (lax.top_k(scores, k)[1] == label.reshape(len(scores), 1)).any(-1).sum(dtype=jnp.int32)
-    return (hits / max(len(scores), 1)).astype(jnp.float32), hits, jnp.int32(len(scores))
+    count = scores.shape[0]  # Unlike `len`, it may be an open size of an export.
+    hits = (lax.top_k(scores, k)[1] == label.reshape(count, 1)).any(-1).sum(dtype=jnp.int32)
+    total = jnp.asarray(count, jnp.int32)
+    return (hits / jnp.maximum(total, 1)).astype(jnp.float32), hits, total
 
 
 @export

@@ -10,12 +10,12 @@ from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
 
-from ..base.errors import invalid_argument
+from ..base.errors import ErrorFactory, invalid_argument
 from ..engine.basics import cast_to
 from ..engine.methods import TensorMethods
 from ..engine.tensor import Tensor
 from ..engine.writes import become, check_writable, overwrite, snapshot, write_output
-from .args import check_tensor
+from .args import bad_type, check_tensor
 from .dtype_rules import with_dtypes
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -90,19 +90,20 @@ def api(
         also: other names for the same function, separated by spaces.
         overload: turns a call in another form into this one. It edits the keywords, and returns
             the positional arguments.
-        takes: the dtypes outside which Paddle raises TypeError, as `with_dtypes` reads them.
+        takes: the dtypes outside which Paddle raises TypeError, as `with_dtypes` reads them. It
+            then raises that for what is no Tensor, too.
         in_graphs: like `takes`, where Paddle checks only while it builds a graph.
     """
 
     def declare(function: Any) -> Any:
         if takes or in_graphs:
             function = with_dtypes(function, takes or in_graphs, always=bool(takes))
-        public = accepting(function, alias=alias, varargs=varargs, out=out, overload=overload)
+        spellings: dict[str, Any] = {"alias": alias, "varargs": varargs, "overload": overload}
+        spellings["error"] = TypeError if takes else bad_type
+        public = accepting(function, out=out, **spellings)
         twins = {"": public}
         if inplace:
-            twins["_"] = accepting(
-                _in_place(function, inplace), alias=alias, varargs=varargs, overload=overload
-            )
+            twins["_"] = accepting(_in_place(function, inplace), **spellings)
         namespace = vars(sys.modules[function.__module__])
         for name in (function.__name__, *also.split()):
             for suffix, twin in twins.items():
@@ -141,6 +142,7 @@ def accepting(
     varargs: str | None = None,
     out: bool = False,
     overload: Rewrite | None = None,
+    error: ErrorFactory = bad_type,
 ) -> F:
     """The function, also taking PyTorch's spellings. It serves for methods and `__init__` too."""
     name, inner = function.__name__, inspect.unwrap(function)
@@ -170,9 +172,9 @@ def accepting(
         for position, parameter in tensors:
             if position < len(args):
                 if not isinstance(args[position], Tensor):
-                    check_tensor(args[position], parameter, name)
+                    check_tensor(args[position], parameter, name, error)
             elif parameter in kwargs:
-                check_tensor(kwargs[parameter], parameter, name)
+                check_tensor(kwargs[parameter], parameter, name, error)
         result = function(*args, **kwargs)
         return result if target is None else write_out(target, result)
 

@@ -26,9 +26,9 @@ def bad_type(message: str) -> Exception:
     return invalid_argument(message) if in_dynamic_mode() else TypeError(message)
 
 
-def check_tensor(value: Any, argument: str, op: str) -> None:
+def check_tensor(value: Any, argument: str, op: str, error: ErrorFactory = bad_type) -> None:
     if not isinstance(value, Tensor):
-        raise bad_type(f"{op}(): argument '{argument}' must be Tensor, got {type(value).__name__}")
+        raise error(f"{op}(): argument '{argument}' must be Tensor, got {type(value).__name__}")
 
 
 def check_kind(x: Tensor, kinds: str, op: str) -> None:

@@ -189,6 +189,14 @@ def _pad(w: Writer, x: Any, value: Any, *, pads: Any, mode: str) -> Any:
 
 
 @rule
+def _take_along_axis(w: Writer, arr: Any, indices: Any, *, axis: int, broadcast: bool) -> Any:
+    arr, indices = w.tensor(arr), w.tensor(indices)
+    sizes = enumerate(zip(arr.shape, indices.shape, strict=True))
+    refuse_if(broadcast and any(a != b for at, (a, b) in sizes if at != axis), "broadcasting")
+    return w.op("take_along_axis", arr, indices, axis=axis)
+
+
+@rule
 def _random(w: Writer, a: Any, b: Any, *, kind: str, shape: Any, dtype: Any, seed: int) -> Any:
     if kind == "permutation":
         refuse_if(isinstance(shape[0], Late), "a length that only a run can tell")

@@ -271,6 +271,9 @@ def class_center_sample(
 ) -> tuple[Tensor, Tensor]:
     """The labels as positions among sampled classes, and those: all in `label`, then others."""
     require(
+        label.size and group is not True, "class_center_sample takes labels, and a Group or none"
+    )
+    require(
         group in (None, False),
         "class_center_sample does not take a group of processes",
         unimplemented,

@@ -48,8 +48,12 @@ ThresholdedReLU = function_layer("ThresholdedReLU", F.thresholded_relu)
 class Softmax2D(Layer):
     """A softmax over the channels of images."""
 
-    def __init__(self, name: Name = None) -> None:
+    def __init__(self, name: str | None = None) -> None:
         super().__init__()
+        self._name = name
+
+    def extra_repr(self) -> str:
+        return f"name={self._name}" if self._name else ""
 
     def forward(self, x: Tensor) -> Tensor:
         require(

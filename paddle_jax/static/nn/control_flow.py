@@ -12,7 +12,7 @@ from ..._core.authoring.args import Name
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.base.hints import Hint
-from ..._core.base.namespace import export
+from ..._core.base.namespace import export, refused
 from ..._core.engine.kernel import kernel
 from ..._core.engine.state import in_dynamic_mode, tracking
 from ..._core.engine.tensor import Tensor
@@ -107,6 +107,9 @@ def switch_case(
         [(branch_index == index, function) for index, function in sorted(dict(items).items())],
         default,
     )
+
+
+While = refused("static.nn.control_flow.While", "use static.nn.while_loop")
 
 
 @export

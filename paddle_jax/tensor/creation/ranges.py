@@ -145,7 +145,7 @@ def linspace(
     requires_grad: bool = False,
 ) -> Tensor:
     """`num` evenly spaced values from `start` to `stop`."""
-    count = int(num) if isinstance(num, float) else as_int(num)
+    count = int(num) if isinstance(num, float) and in_dynamic_mode() else as_int(num)
     return placed(
         _linspace(as_number(start), as_number(stop), None, num=count, dtype=as_dtype(dtype)),
         device,

@@ -39,7 +39,16 @@ isnan = _predicate("isnan", jnp.isnan, "Whether each value is NaN.")
 isneginf = _predicate("isneginf", jnp.isneginf, "Whether each value is -inf.", "buif")
 isposinf = _predicate("isposinf", jnp.isposinf, "Whether each value is +inf.", "buif")
 isreal = _predicate("isreal", jnp.isreal, "Whether each imaginary part is zero.")
-signbit = _predicate("signbit", jnp.signbit, "Whether each sign bit is set.", "buif")
+signbit = unary(
+    "signbit",
+    jnp.signbit,
+    "Whether each sign bit is set.",
+    to_float=False,
+    inplace=False,
+    takes="bool small int float",
+    module=__name__,
+    differentiable=False,
+)
 
 
 def _isin_in_numpy(x: Any, test: Any, *, invert: bool) -> Any:

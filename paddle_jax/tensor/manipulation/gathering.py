@@ -170,12 +170,9 @@ def _take(x: Array, index: Array, *, mode: str) -> Array:
     return taken(x.ravel(), index, 0, "take")
 
 
-@api(method=True)
+@api(method=True, takes="index: small int")
 def take(x: Tensor, index: Tensor, mode: str = "raise", name: Name = None) -> Tensor:
     """Elements of the flattened `x`. An index out of range may "raise", "wrap" or "clip"."""
-    require(
-        index.dtype.is_integer, f"the index must hold integers, got {index.dtype.label}", TypeError
-    )
     return _take(x, index, mode=one_of(mode, ("raise", "wrap", "clip"), "mode"))
 
 

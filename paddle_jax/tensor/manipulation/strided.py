@@ -135,6 +135,7 @@ def diagonal_scatter(
     x: Tensor, y: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None
 ) -> Tensor:
     """`x` with `y` on a diagonal."""
+    require(x.ndim >= 2, f"a diagonal needs two axes, got shape {x.shape}", AssertionError)
     return fill_diagonal_tensor(x, y, offset, axis1, axis2)
 
 

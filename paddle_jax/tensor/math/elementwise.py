@@ -127,7 +127,7 @@ sgn = unary(
 sigmoid = unary("sigmoid", _sigmoid, "1 / (1 + exp(-x)).", saves="output")
 sign = unary("sign", _sgn, "-1, 0 or 1.", to_float=False)
 sin = unary("sin", jnp.sin, "The sine.", saves="inputs")
-sinc = unary("sinc", jnp.sinc, "sin(pi x) / (pi x).", kinds="f")
+sinc = unary("sinc", jnp.sinc, "sin(pi x) / (pi x).", takes="float")
 sinh = unary("sinh", jnp.sinh, "The hyperbolic sine.", saves="inputs", autocast="float32")
 sqrt = unary("sqrt", jnp.sqrt, "The square root.", saves="output")
 square = unary(

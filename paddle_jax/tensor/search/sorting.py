@@ -192,7 +192,7 @@ def _searchsorted(rows: Array, values: Array, *, side: str, dtype: np.dtype[Any]
     return search(rows, values).astype(dtype)
 
 
-@api(out=True, alias={"input": "values"})
+@api(out=True, alias={"input": "values"}, in_graphs="sorted_sequence values: int float")
 def searchsorted(
     sorted_sequence: Tensor,
     values: Tensor,

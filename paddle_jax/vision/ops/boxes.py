@@ -162,7 +162,11 @@ def distribute_fpn_proposals(
     name: Name = None,
 ) -> tuple[Any, ...]:
     """The boxes of each level, the index that restores their order, and their counts by image."""
-    require(0 < min_level < max_level, "levels satisfy 0 < min_level < max_level", AssertionError)
+    require(
+        0 < min_level < max_level < min_level + 99,
+        "there are 2 to 99 levels, and the first is at least 1",
+        AssertionError,
+    )
     restore, *rest = _distribute_fpn_proposals(
         fpn_rois,
         rois_num,

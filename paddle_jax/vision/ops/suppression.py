@@ -235,7 +235,7 @@ def _generate_proposals(
     extra: int,
 ) -> tuple[Any, ...]:
     rois, chances = [], []
-    for line, codes, (height, width) in zip(scores, deltas, sizes, strict=True):
+    for line, codes, (height, width, *_) in zip(scores, deltas, sizes, strict=True):
         line = line.transpose(1, 2, 0).ravel()
         order = _ranked(line, most=most[0] or -1)
         anchor, code = (
