@@ -281,3 +281,27 @@ def test_a_loss_and_an_accuracy_are_exported(tmp_path, reduction):
     found = paddle.jit.load(str(tmp_path / "scored"))(*given)
     for ours, wanted in zip(found, scored(*given), strict=True):
         np.testing.assert_allclose(ours, wanted, strict=True)
+
+
+def test_the_translators_helpers_change_no_result():
+    from paddle_jax.jit.sot.utils import strict_mode_guard
+
+    from paddle_jax.jit.sot import psdb, symbolic_translate
+
+    @strict_mode_guard(False)
+    @psdb.check_no_breakgraph
+    def first_above(x, limit):
+        for each in (x * power for power in range(5)):
+            psdb.breakgraph()
+            if each > limit:
+                return {"found": each}
+        psdb.assert_true(False)
+
+    assert symbolic_translate(first_above)(paddle.ones([]), 2)["found"] == 3
+    with pytest.raises(AssertionError):
+        symbolic_translate(first_above)(paddle.ones([]), 9)
+
+
+def test_float8_levels_keep_three_bits_of_mantissa():
+    quantize = nn.quant.format.LinearQuanter([448.0], bit_length=(4, 3))
+    assert quantize(paddle.to_tensor([1.06, 100.0, 500.0])).tolist() == [1, 96, 448]

@@ -16,10 +16,11 @@ NAMESPACES = """. Tensor amp audio audio.features audio.functional autograd call
     optimizer optimizer.lr profiler quantization regularizer signal sparse sparse.nn
     sparse.nn.functional static static.nn text utils vision.datasets vision.models vision.ops
     vision.transforms""".split()
+PAGE = Path(__file__).parent.parent / "docs" / "coverage.md"
 HEAD = f"""# Coverage
 
 The public names of Paddle {paddle_jax.__version__}, and those that paddle_jax lacks or refuses.
-`python tools/write_coverage.py` writes this page. `paddle-jax scan PATH` checks your own code.
+`python tools/write_coverage.py` writes this table. `paddle-jax scan PATH` checks your own code.
 
 The operator table behind `_C_ops`, `OpTest` and exported models has {len(OPERATORS)} operators and
 {len(LEGACY)} legacy op types.
@@ -50,8 +51,10 @@ def row(namespace):
 
 
 def page():
-    return HEAD + "".join(map(row, NAMESPACES))
+    """The names, and then the measured part as it stands."""
+    _, heading, measured = PAGE.read_text().partition("\n## ")
+    return HEAD + "".join(map(row, NAMESPACES)) + heading + measured
 
 
 if __name__ == "__main__":
-    (Path(__file__).parent.parent / "docs" / "coverage.md").write_text(page())
+    PAGE.write_text(page())

@@ -4,6 +4,7 @@
 from paddle_jax.autograd.py_layer import PyLayer as _PyLayer
 
 from . import backward_mode as backward_mode
+from . import backward_utils as backward_utils
 from . import derivatives as derivatives
 from . import grad_mode as grad_mode
 from . import ir_backward as ir_backward

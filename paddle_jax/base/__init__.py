@@ -24,6 +24,7 @@ from ..static import (
 )
 from ..utils import require_version, unique_name
 from . import core, data_feeder, dygraph, framework
+from .core import DenseTensor, LoDTensor
 from .data_feeder import DataFeeder, create_lod_tensor
 from .dygraph import disable_dygraph, enable_dygraph
 from .framework import Variable, in_dygraph_mode, in_pir_mode

@@ -5,6 +5,7 @@ from paddle_jax._core.engine.state import in_dynamic_mode
 from paddle_jax._core.engine.tensor import Tensor
 from paddle_jax.static.mode import disable_static
 from paddle_jax.static.mode import enable_static
+from paddle_jax.static.scope import DenseTensor as _DenseTensor
 from typing import Any
 from typing import overload
 import paddle_jax.utils.unique_name as paddle_jax_utils_unique_name
@@ -28,6 +29,7 @@ from paddle_jax._core.base.place import CUDAPlace as CUDAPlace
 from paddle_jax.static.executor import CompiledProgram as CompiledProgram
 from paddle_jax._core.base.place import CustomPlace as CustomPlace
 from paddle_jax.base.data_feeder import DataFeeder as DataFeeder
+from paddle_jax.static.scope import DenseTensor as DenseTensor
 from paddle_jax.static.executor import Executor as Executor
 from paddle_jax.framework.param_attr import ParamAttr as ParamAttr
 from paddle_jax.static.program import Program as Program
@@ -54,6 +56,7 @@ def is_compiled_with_rocm() -> Any:
     """Always False."""
 def is_compiled_with_xpu() -> Any:
     """Always False."""
+LoDTensor = _DenseTensor
 Variable = Tensor
 disable_dygraph = enable_static
 disable_imperative = enable_static

@@ -17,6 +17,8 @@ from .._core.base.spec import Spec
 
 VERSION = 4
 _ELEMENTS = {
+    "f8e4m3fn": "float8_e4m3fn",
+    "f8e5m2": "float8_e5m2",
     "bool": "bool",
     "i8": "int8",
     "ui8": "uint8",

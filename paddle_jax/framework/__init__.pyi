@@ -11,6 +11,7 @@ import paddle_jax.base.core as paddle_jax_base_core
 
 from . import dtype as dtype
 from . import io as io
+from . import io_utils as io_utils
 from . import param_attr as param_attr
 from . import parameter as parameter
 from . import program_messages as program_messages

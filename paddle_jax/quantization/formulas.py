@@ -7,9 +7,15 @@ from typing import Any
 from .. import tensor as ops
 from .._core.engine.tensor import Tensor
 
+_FLOAT8: dict[Any, tuple[str, int]] = {
+    (4, 3): ("float8_e4m3fn", 448),
+    (5, 2): ("float8_e5m2", 57344),
+}
+"""In the place of a number of bits: those of a float8's exponent and mantissa."""
 
-def top_level(bits: int) -> int:
-    return 2 ** (bits - 1) - 1
+
+def top_level(bits: Any) -> int:
+    return _FLOAT8[bits][1] if bits in _FLOAT8 else 2 ** (bits - 1) - 1
 
 
 def largest(x: Tensor, axis: int = -1) -> Tensor:
@@ -34,6 +40,8 @@ def levels(x: Tensor, scale: Tensor, bits: int, ties_away: bool = False) -> Tens
     wide = x.dtype if x.element_size() > 2 else "float32"
     top, scale = top_level(bits), scale.astype(wide)
     exact = x.astype(wide) / ops.where(scale > 1e-30, scale, scale + 1e-6) * top
+    if bits in _FLOAT8:
+        return exact.astype(_FLOAT8[bits][0]).astype(x.dtype)
     if ties_away:
         return (exact.sign() * (exact.abs() + 0.5).floor()).clip(-top, top).astype(x.dtype)
     return exact.round().clip(-top - 1, top).astype(x.dtype)

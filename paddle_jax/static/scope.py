@@ -144,3 +144,19 @@ def scope_guard(scope: Scope) -> Iterator[None]:
         yield
     finally:
         _current.scope = before
+
+
+def get_value(var: Tensor, scope: Scope | None = None) -> DenseTensor:
+    """The value that a Program's parameter has in a Scope."""
+    return DenseTensor((scope or global_scope()).value_of(var))
+
+
+def set_value(var: Tensor, value: Any, scope: Scope | None = None) -> None:
+    array = host_array(np.asarray(value))
+    require(list(array.shape) == var.shape, f"{var.name} has shape {var.shape}, not {array.shape}")
+    (scope or global_scope()).assign(var, resident(array))
+
+
+def is_pir_fetch_var(value: Hint[Tensor]) -> bool:
+    """A Program here has no ops that fetch."""
+    return False

@@ -614,10 +614,10 @@ def isclose(x: Tensor, y: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equa
 def isfinite(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """Whether each value is neither NaN nor infinite."""
 @overload
-def isin(x: Tensor, test_x: Tensor, assume_unique: Hint[bool] = False, invert: bool = False, name: Name = None) -> Tensor:
+def isin(x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor:
     """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
 @overload
-def isin(*, elements: Tensor, test_elements: Tensor, assume_unique: Hint[bool] = False, invert: bool = False, name: Name = None) -> Tensor: ...
+def isin(*, elements: Tensor, test_elements: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor: ...
 def isinf(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """Whether each value is infinite."""
 def isnan(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:

@@ -38,6 +38,7 @@ UPWARD: dict[str, dict[str, str]] = {
         "base.layer_helper": "LayerHelper",
     },
     "framework.io": {"exchange.save_load": "async_save clear_async_save_task_queue load save"},
+    "framework.io_utils": {"static.scope": "get_value is_pir_fetch_var set_value"},
     "framework.random": {"static.program": "default_main_program default_startup_program"},
     "jit": {"exchange.saving": "save", "exchange.translated_layer": "TranslatedLayer load"},
     "nn.layer.layers": {"static.program": "startup_program_of"},

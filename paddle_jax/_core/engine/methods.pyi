@@ -756,10 +756,10 @@ class TensorMethods:
     def isfinite(self, name: Name = None, *, out: Any = None) -> Tensor:
         """Whether each value is neither NaN nor infinite."""
     @overload
-    def isin(self, test_x: Tensor, assume_unique: Hint[_bool] = False, invert: _bool = False, name: Name = None) -> Tensor:
+    def isin(self, test_x: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor:
         """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
     @overload
-    def isin(self, *, test_elements: Tensor, assume_unique: Hint[_bool] = False, invert: _bool = False, name: Name = None) -> Tensor: ...
+    def isin(self, *, test_elements: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor: ...
     def isinf(self, name: Name = None, *, out: Any = None) -> Tensor:
         """Whether each value is infinite."""
     def isnan(self, name: Name = None, *, out: Any = None) -> Tensor:

@@ -12,7 +12,6 @@ from jax import Array
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name
 from ..._core.backends.forms import NUMBERS, Form
-from ..._core.base.hints import Hint
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ..math.elementwise import unary
@@ -74,7 +73,7 @@ def _recurs(x: Array) -> Array:
 def isin(
     x: Tensor,
     test_x: Tensor,
-    assume_unique: Hint[bool] = False,
+    assume_unique: bool = False,
     invert: bool = False,
     name: Name = None,
 ) -> Tensor:

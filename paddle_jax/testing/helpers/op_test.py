@@ -27,27 +27,28 @@ from ...operators import LEGACY
 from ...operators.table import HINTS
 from ...pir_utils import IrGuard
 from .numeric import check_close, check_slopes
+from .op_data import (
+    Array,
+    as_floats,
+    as_tensor,
+    flat,
+    is_named_list,
+    lengths_of,
+    noise,
+    rounding,
+    smallest,
+    widened,
+)
+from .op_data import convert_float_to_uint16 as convert_float_to_uint16
+from .op_data import convert_uint16_to_float as convert_uint16_to_float
+from .op_data import copy_bits_from_float_to_uint16 as copy_bits_from_float_to_uint16
 from .utils import dygraph_guard, static_guard
 
-Array = np.ndarray[Any, Any]
 paddle_static_guard = static_guard
 _BACKEND_SWITCHES = re.compile(
     r"check_\w+|only_check_prim|inplace_atol|in_place|numeric_place|\w*_atol|\w*_rtol"
 )
 """Options that choose among the executors and passes of Paddle's own runtime."""
-
-
-def convert_float_to_uint16(float_list: Any, data_format: Hint[str] = "NCHW") -> Array:
-    """The bits of bfloat16, by truncation."""
-    return np.asarray(np.array(float_list, np.float32).view(np.uint32) >> 16, np.uint16)
-
-
-def convert_uint16_to_float(in_list: Any) -> Array:
-    return np.asarray(np.asarray(in_list).astype(np.uint32) << 16).view(np.float32)
-
-
-def copy_bits_from_float_to_uint16(f: float) -> int:
-    return int(convert_float_to_uint16(f))
 
 
 def check_out_dtype(
@@ -130,50 +131,6 @@ def randomize_probability(batch_size: int, class_num: int, dtype: str = "float32
     return weights / weights.sum(1, keepdims=True)
 
 
-def _is_named_list(value: Any) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(each, tuple) and isinstance(each[0], str) for each in value
-    )
-
-
-def _flat(slots: Mapping[str, Any]) -> dict[str, Array]:
-    """Arrays by their own names. A slot holds one, one with its LoD, or a list of named ones."""
-    pairs = [
-        pair
-        for slot, value in slots.items()
-        for pair in (value if _is_named_list(value) else [(slot, value)])
-    ]
-    return {
-        name: np.asarray(value[0] if isinstance(value, tuple) else value)
-        for name, value in pairs
-        if value is not None
-    }
-
-
-def _lengths(slots: Mapping[str, Any]) -> dict[str, Any]:
-    """The innermost level of each slot's LoD, as the attribute that the operator table reads."""
-    found = {}
-    for slot, value in slots.items():
-        if isinstance(value, tuple) and len(value[1]):
-            found[f"{slot}@LOD"] = value[1][-1]
-        elif _is_named_list(value) and value and isinstance(value[0][1], tuple):
-            found[f"{slot}@LOD"] = [each[1][-1] for _, each in value]
-    return found
-
-
-def _floats(array: Array) -> Array:
-    return convert_uint16_to_float(array) if array.dtype == np.uint16 else array
-
-
-def _widened(array: Array) -> Array:
-    array = _floats(array)
-    return array.astype({"f": np.float64, "c": np.complex128}.get(array.dtype.kind, array.dtype))
-
-
-def _tensor(array: Array) -> Tensor:
-    return ops.to_tensor(_floats(array), "bfloat16" if array.dtype == np.uint16 else array.dtype)
-
-
 class OpTest(unittest.TestCase):
     """A subclass sets `op_type`, `inputs`, `attrs` and `outputs`, and perhaps `python_api`."""
 
@@ -205,7 +162,7 @@ class OpTest(unittest.TestCase):
 
     def _has_dtype(self, dtype: Any) -> bool:
         """Tests ask this before they have made their arrays, too."""
-        arrays = _flat(getattr(self, "inputs", {})) | _flat(getattr(self, "outputs", {}))
+        arrays = flat(getattr(self, "inputs", {})) | flat(getattr(self, "outputs", {}))
         return self.dtype == dtype or any(each.dtype == dtype for each in arrays.values())
 
     def is_mkldnn_op(self) -> bool:
@@ -220,13 +177,13 @@ class OpTest(unittest.TestCase):
         """The operator's outputs, under the names that `self.outputs` gives them."""
         slots = {
             slot: [tensors[name] for name, _ in value]
-            if _is_named_list(value)
+            if is_named_list(value)
             else tensors.get(slot)
             for slot, value in self.inputs.items()
         }
         attrs = getattr(self, "attrs", None) or {}
         if self.op_type in LEGACY:
-            attrs = attrs | _lengths(self.inputs)
+            attrs = attrs | lengths_of(self.inputs)
             results = LEGACY[self.op_type](slots, attrs) | self._through_own_function(slots, attrs)
         else:
             results = self._through_python_api(slots, attrs)
@@ -235,7 +192,7 @@ class OpTest(unittest.TestCase):
         for slot, result in results.items():
             slot = spelled.get(slot.lower(), slot)
             wanted = self.outputs.get(slot)
-            if _is_named_list(wanted):
+            if is_named_list(wanted):
                 parts = result if isinstance(result, list | tuple) else [result]
                 found |= dict(zip((name for name, _ in wanted or ()), parts, strict=False))
             elif isinstance(result, Tensor):
@@ -304,12 +261,12 @@ class OpTest(unittest.TestCase):
             return {
                 name: each.numpy()
                 for name, each in self._apply(
-                    {name: _tensor(each) for name, each in _flat(self.inputs).items()}
+                    {name: as_tensor(each) for name, each in flat(self.inputs).items()}
                 ).items()
             }
 
     def _run_static(self, place: Any) -> dict[str, Array]:
-        feed = _flat(self.inputs)
+        feed = flat(self.inputs)
         with static_guard(), static.program_guard(program := static.Program(), static.Program()):
             found = self._apply(
                 {
@@ -330,12 +287,12 @@ class OpTest(unittest.TestCase):
     @testing_xla()
     def calc_output(self, place: Any) -> list[Array]:
         found = self._run_static(place)
-        return [found[name] for name in _flat(self.outputs) if name in found]
+        return [found[name] for name in flat(self.outputs) if name in found]
 
     def _calc_output(
         self, place: Any, parallel: Hint[bool] = False
     ) -> tuple[list[Array], list[str]]:
-        return OpTest.calc_output(self, place), list(_flat(self.outputs))
+        return OpTest.calc_output(self, place), list(flat(self.outputs))
 
     def check_output(
         self,
@@ -362,7 +319,7 @@ class OpTest(unittest.TestCase):
         """Compare the outputs, run eagerly and as a static Program, with `self.outputs`."""
         _check_switches(switches)
         floor = 1e-2 if self.is_bfloat16_op() else 1e-3 if self.is_float16_op() else 0
-        wanted = _flat(
+        wanted = flat(
             {
                 slot: value
                 for slot, value in self.outputs.items()
@@ -376,15 +333,15 @@ class OpTest(unittest.TestCase):
                 if name not in found and not value.size:
                     continue
                 assert name in found, f"{label} is not computed, so it cannot be checked"
-                actual, value = _floats(found[name]), _floats(value)
+                actual, value = as_floats(found[name]), as_floats(value)
                 assert actual.shape == value.shape or actual.size == value.size <= 1, (
                     f"{label} has shape {actual.shape}, not {value.shape}"
                 )
                 np.testing.assert_allclose(
-                    _widened(actual).reshape(value.shape),
-                    _widened(value),
+                    widened(actual).reshape(value.shape),
+                    widened(value),
                     max(rtol, floor),
-                    max(atol, floor, _rounding(actual)),
+                    max(atol, floor, rounding(actual)),
                     equal_nan,
                     label,
                 )
@@ -438,13 +395,11 @@ class OpTest(unittest.TestCase):
         if user_defined_grads is not None:
             slack = atol if self.is_bfloat16_op() else 0
             for name, wanted, gradient in zip(names, user_defined_grads, grads, strict=False):
-                check_close(
-                    _widened(np.asarray(wanted)), _widened(gradient), tolerance, name, slack
-                )
+                check_close(widened(np.asarray(wanted)), widened(gradient), tolerance, name, slack)
             return
-        wide = {name: _widened(each) for name, each in _flat(self.inputs).items()}
+        wide = {name: widened(each) for name, each in flat(self.inputs).items()}
         with dygraph_guard():
-            tensors = {name: _tensor(each) for name, each in wide.items()}
+            tensors = {name: as_tensor(each) for name, each in wide.items()}
             drawn = default_generator.get_state()
             exact = self._gradients(tensors, names, output_names, user_defined_grad_outputs)
             for name, gradient, reference in zip(names, grads, exact, strict=True):
@@ -454,7 +409,7 @@ class OpTest(unittest.TestCase):
                     with tracking(False):
                         return float(
                             self._loss(
-                                tensors | {name: _tensor(np.asarray(value))},
+                                tensors | {name: as_tensor(np.asarray(value))},
                                 output_names,
                                 user_defined_grad_outputs,
                             )
@@ -467,15 +422,15 @@ class OpTest(unittest.TestCase):
                     min(numeric_grad_delta, 1e-6),
                     tolerance,
                     name,
-                    _noise(reference),
+                    noise(reference),
                 )
                 np.testing.assert_allclose(
-                    _widened(gradient),
+                    widened(gradient),
                     reference,
                     tolerance,
                     tolerance * np.abs(reference).max(initial=0)
-                    + _smallest(gradient)
-                    + _noise(gradient),
+                    + smallest(gradient)
+                    + noise(gradient),
                     err_msg=f"the gradient of {name}",
                 )
 
@@ -484,7 +439,7 @@ class OpTest(unittest.TestCase):
         names = [
             name
             for slot in ([output_names] if isinstance(output_names, str) else output_names)
-            for name in (_flat({slot: self.outputs[slot]}) if slot in self.outputs else [slot])
+            for name in (flat({slot: self.outputs[slot]}) if slot in self.outputs else [slot])
         ]
         outputs = [
             found[name].astype("complex128" if found[name].is_complex() else "float64")
@@ -493,7 +448,7 @@ class OpTest(unittest.TestCase):
         if seeds is None:
             return ops.add_n([each.mean().real() for each in outputs]) / len(outputs)
         seeds = [
-            _tensor(_widened(np.asarray(each)))
+            as_tensor(widened(np.asarray(each)))
             for each in (seeds if isinstance(seeds, list) else [seeds])
         ]
         return ops.add_n(
@@ -528,7 +483,7 @@ class OpTest(unittest.TestCase):
         _check_switches(switches)
         with dygraph_guard(), base.dygraph.guard(place):
             return self._gradients(
-                {name: _tensor(each) for name, each in _flat(self.inputs).items()},
+                {name: as_tensor(each) for name, each in flat(self.inputs).items()},
                 input_to_check,
                 output_names,
                 user_defined_grad_outputs,
@@ -545,27 +500,7 @@ class OpTest(unittest.TestCase):
     ) -> None:
         slack = atol if self.is_bfloat16_op() else 0  # Paddle applies it to nothing else.
         for wanted, gradient, name in zip(numeric_grads, analytic_grads, names, strict=True):
-            check_close(_widened(wanted), _widened(gradient), max_relative_error, name, slack)
-
-
-def _rounding(array: Array) -> float:
-    """What a different order of summation may leave in an element that should be zero."""
-    if array.dtype.kind not in "fc":
-        return 0
-    return (
-        4
-        * float(np.finfo(array.dtype).eps)
-        * float(np.abs(array[np.isfinite(array)]).max(initial=0))
-    )
-
-
-def _noise(gradient: Array) -> float:
-    """What rounding may leave of a gradient that is zero."""
-    return 1e-9 if gradient.dtype in (np.float64, np.complex128) else 1e-6
-
-
-def _smallest(array: Array) -> float:
-    return float(np.finfo(_floats(array).dtype).smallest_normal)
+            check_close(widened(wanted), widened(gradient), max_relative_error, name, slack)
 
 
 def _check_switches(switches: Mapping[str, Any]) -> None:
