@@ -15,6 +15,7 @@ from paddle_jax.pir_utils import IrGuard
 from paddle_jax.profiler import statistic_helper
 
 test_values = table(
+    case("x + paddle.assign(0.1), paddle.assign(np.ones(2))", x=floats(2)),
     case("paddle.isin(x, y, True), paddle.isin(x, y, True, True)", x=[1, 5, 1, 5], y=[5] * 20),
     case("paddle.nanmedian(x, 1, mode='min')", x=[[np.nan] * 2, [1.0, np.nan]], grad=False),
     case("F.interpolate(x, scale_factor=[5.399999999999999, 0.7])", x=floats(1, 1, 10, 10)),
@@ -305,3 +306,26 @@ def test_the_translators_helpers_change_no_result():
 def test_float8_levels_keep_three_bits_of_mantissa():
     quantize = nn.quant.format.LinearQuanter([448.0], bit_length=(4, 3))
     assert quantize(paddle.to_tensor([1.06, 100.0, 500.0])).tolist() == [1, 96, 448]
+
+
+def test_a_hook_in_a_whole_graph_reaches_earlier_uses():
+    def hooked(x):
+        y = x + 4
+        z = (y + x) ** 2
+        y.register_hook(lambda grad: 3 * grad)
+        x.register_hook(lambda grad: grad + 1)
+        return z
+
+    grads = []
+    for function in (hooked, paddle.jit.to_static(hooked, full_graph=True)):
+        x = paddle.to_tensor([2.0], stop_gradient=False)
+        function(x).backward()
+        grads.append(x.grad.item())
+    assert grads == [65, 65]
+
+
+def test_allclose_takes_booleans_in_a_graph():
+    with IrGuard():
+        x = static.data("x", [1], "bool")
+        feed = {"x": np.array([True])}
+        assert static.Executor().run(feed=feed, fetch_list=paddle.allclose(x, x)) == [True]

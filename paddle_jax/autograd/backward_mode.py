@@ -217,9 +217,11 @@ def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Hook
     """Call `hook` with this tensor's gradient in each backward pass; it may return a new one."""
     edge = _hooked_edge(self, RuntimeError)
     if isinstance(state.mode, Block) and state.mode.owns(self._value):
+        before, start = self._value, len(state.mode.nodes)
         hooked = with_gradient(
             [self], [self], lambda grad: [grad if (new := hook(grad)) is None else new]
         )
+        state.mode.interpose(start, before, hooked[0]._value)
         version = self.inplace_version
         overwrite(self, hooked[0])._version_cell()[0] = version  # Its values have not changed.
         return HookHandle({}, hook)

@@ -208,6 +208,7 @@ class Distribution:
         return self.entropy().exp()
 
     def kl_divergence(self, other: Distribution) -> Tensor:
+        require(isinstance(other, Distribution), f"{other!r} is no Distribution", TypeError)
         return divergence(self, other)
 
     def log_prob(self, value: Tensor) -> Tensor:

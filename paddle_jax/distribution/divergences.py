@@ -16,7 +16,6 @@ def divergence(p: Any, q: Any) -> Tensor:
     for pair in itertools.product(type(p).__mro__, type(q).__mro__):
         if pair in RULES:
             return RULES[pair](p, q)
-    is_distribution = hasattr(type(q), "kl_divergence")
-    raise (NotImplementedError if is_distribution else TypeError)(
+    raise NotImplementedError(
         f"no KL divergence is registered from {type(p).__name__} to {type(q).__name__}"
     )

@@ -77,6 +77,21 @@ class Block(Graph):
                 else value
             )
 
+    def interpose(self, start: int, old: Variable, new: Variable) -> None:
+        """Let the nodes before `start` read `new` for `old`. Those from `start` on compute it."""
+        readers = [at for at, node in enumerate(self.nodes[:start]) if old in node.inputs]
+        if not readers:
+            return
+        passed, moved = self.nodes[readers[0] : start], self.nodes[start:]
+        if {each.node for node in moved for each in node.reads()} & set(passed):
+            raise unsupported(
+                "a hook that reads values computed from its own tensor, in a whole graph",
+                "use full_graph=False",
+            )
+        for node in passed:
+            node.inputs = [new if each is old else each for each in node.inputs]
+        self.nodes[readers[0] :] = moved + passed
+
     def offer(self, tensors: Iterable[Tensor]) -> None:
         """Treat these outside tensors as needing gradients: a later pass of a loop may."""
         for tensor in tensors:

@@ -173,7 +173,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
             )
             array = np.array([x] if np.isscalar(x) else x)
             require(array.dtype != object, "cannot assign from an array of objects", TypeError)
-            x = from_host(array, float32 if array.dtype == np.float64 else None)
+            x = from_host(array)
     if output is None:
         return copy_kernel(x)
     if (

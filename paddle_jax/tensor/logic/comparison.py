@@ -131,6 +131,10 @@ def isclose(
     name: Name = None,
 ) -> Tensor:
     """Whether |x - y| <= atol + rtol * |y|, element by element."""
+    return _close(x, y, rtol, atol, equal_nan)
+
+
+def _close(x: Tensor, y: Tensor, rtol: Any, atol: Any, equal_nan: bool) -> Tensor:
     check_same_dtype("isclose", x, y)
     return _isclose(x, y, as_number(rtol), as_number(atol), equal_nan=bool(equal_nan))
 
@@ -147,4 +151,4 @@ def allclose(
     """Whether `isclose` holds everywhere."""
     same = x.shape == y.shape or -1 in x.shape + y.shape
     require(same, f"allclose takes tensors of one shape, got {x.shape} and {y.shape}")
-    return isclose(x, y, rtol, atol, equal_nan).all()
+    return _close(x, y, rtol, atol, equal_nan).all()

@@ -49,7 +49,7 @@ def _polygamma(x: Array, *, n: int) -> Array:
     return jsp.polygamma(n, x) if n else jsp.digamma(x)
 
 
-@api(method=True, inplace=True, takes="bool small int float")
+@api(method=True, inplace=True)
 def polygamma(x: Tensor, n: int, name: Name = None) -> Tensor:
     """The n-th derivative of `digamma`."""
     require(isinstance(n, int), f"n must be an int, got {type(n).__name__}", TypeError)
