@@ -329,3 +329,12 @@ def test_allclose_takes_booleans_in_a_graph():
         x = static.data("x", [1], "bool")
         feed = {"x": np.array([True])}
         assert static.Executor().run(feed=feed, fetch_list=paddle.allclose(x, x)) == [True]
+
+
+def test_a_quantized_model_loads_weights_that_were_saved_without_wrappers():
+    quanter = paddle.quantization.quanters.FakeQuanterWithAbsMaxObserver()
+    qat = paddle.quantization.QAT(paddle.quantization.QuantConfig(quanter, quanter))
+    model = qat.quantize(nn.Sequential(nn.LayerNorm(2)))
+    with pytest.warns(UserWarning, match="_observer"):
+        _, unexpected = model.set_state_dict({"0.weight": paddle.full([2], 3.0)})
+    assert (unexpected, model.state_dict()["0._observed.weight"].tolist()) == ([], [3, 3])

@@ -302,6 +302,12 @@ class Layer(LayerTree):
         missing, matched = [], {}
         for path, tensor in self._state_dict_impl(use_hook=False).items():
             key = path if use_structured_name else tensor.name
+            # Earlier releases saved quantized models without a wrapper around every leaf.
+            if (
+                key not in state_dict
+                and (unwrapped := key.replace("._observed.", ".")) in state_dict
+            ):
+                key = unwrapped
             value = state_dict.get(key)
             if value is not None and list(value.shape) == tensor.shape:
                 matched[key] = tensor
