@@ -49,26 +49,24 @@ def use_pir_api() -> bool:
 in_dynamic_or_pir_mode = in_pir_executor_mode = use_pir_api
 
 
-def dygraph_only(func: Callable[..., Any]) -> Callable[..., Any]:
-    """A decorator: calling the function while a graph is built is an error."""
-
+def _only_in(mode: str, func: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(func)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        require(in_dynamic_mode(), f"{func.__name__} works only in dynamic mode", AssertionError)
+        current = "dynamic" if in_dynamic_mode() else "static"
+        require(current == mode, f"{func.__name__} works only in {mode} mode", AssertionError)
         return func(*args, **kwargs)
 
     return checked
+
+
+def dygraph_only(func: Callable[..., Any]) -> Callable[..., Any]:
+    """A decorator: calling the function while a graph is built is an error."""
+    return _only_in("dynamic", func)
 
 
 def static_only(func: Callable[..., Any]) -> Callable[..., Any]:
     """A decorator: calling the function in dynamic mode is an error."""
-
-    @functools.wraps(func)
-    def checked(*args: Any, **kwargs: Any) -> Any:
-        require(not in_dynamic_mode(), f"{func.__name__} works only in static mode", AssertionError)
-        return func(*args, **kwargs)
-
-    return checked
+    return _only_in("static", func)
 
 
 non_static_only, dygraph_not_support = dygraph_only, static_only

@@ -72,22 +72,20 @@ class TranslatedLayer(nn.Layer):
             for name, spec in self._models[method_name].inputs.items()
         ]
 
-    def _output_spec(self, method_name: str = "forward") -> list[InputSpec]:
-        compiled = StaticFunction(
-            partial(self._interpret, method_name), self._input_spec(method_name), True
+    def _as_static(self, method: str) -> StaticFunction:
+        require(
+            method in self._models,
+            f"the model has the methods {list(self._models)}, not {method!r}",
         )
-        found = enumerate(compiled.outputs)
+        return StaticFunction(partial(self._interpret, method), self._input_spec(method), True)
+
+    def _output_spec(self, method_name: str = "forward") -> list[InputSpec]:
+        found = enumerate(self._as_static(method_name).outputs)
         return [InputSpec(each.shape, each.dtype, f"output_{at}") for at, each in found]
 
     def program(self, method_name: str = "forward") -> Any:
         """The method's graph, as a Program."""
-        require(
-            method_name in self._models,
-            f"the model has the methods {list(self._models)}, not {method_name!r}",
-        )
-        return StaticFunction(
-            partial(self._interpret, method_name), self._input_spec(method_name), True
-        ).main_program
+        return self._as_static(method_name).main_program
 
 
 def load(path: str, **configs: Any) -> TranslatedLayer:

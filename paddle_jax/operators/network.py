@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ from ..nn.functional.dropout import dropout_kernel
 from ..nn.functional.namespaces import TENSORS
 from ..nn.functional.recurrence import scan_kernel
 from ..nn.functional.resize import interpolate_kernel
+from ..nn.layer.norm import power_iteration
 from .table import op, public, register
 
 public(
@@ -370,8 +372,5 @@ def transfer_layout(x: Tensor, src_layout: int, dst_layout: int) -> Tensor:
 def spectral_norm(
     weight: Tensor, u: Tensor, v: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12
 ) -> Tensor:
-    matrix = weight.moveaxis(dim, 0).flatten(1)
-    for _ in range(power_iters):
-        v = F.normalize(u @ matrix, 2, 0, eps)
-        u = F.normalize(matrix @ v, 2, 0, eps)
-    return weight / (u.detach() @ matrix @ v.detach())
+    unit = functools.partial(F.normalize, axis=0, epsilon=eps)
+    return power_iteration(weight, u.detach(), v.detach(), dim, power_iters, unit)[0]

@@ -615,7 +615,7 @@ def isfinite(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:
     """Whether each value is neither NaN nor infinite."""
 @overload
 def isin(x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor:
-    """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
+    """Whether each value occurs in `test_x`. With `assume_unique`, `x` must not repeat one."""
 @overload
 def isin(*, elements: Tensor, test_elements: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None) -> Tensor: ...
 def isinf(x: Tensor, name: Name = None, *, out: Any = None) -> Tensor:

@@ -757,7 +757,7 @@ class TensorMethods:
         """Whether each value is neither NaN nor infinite."""
     @overload
     def isin(self, test_x: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor:
-        """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
+        """Whether each value occurs in `test_x`. With `assume_unique`, `x` must not repeat one."""
     @overload
     def isin(self, *, test_elements: Tensor, assume_unique: _bool = False, invert: _bool = False, name: Name = None) -> Tensor: ...
     def isinf(self, name: Name = None, *, out: Any = None) -> Tensor:

@@ -183,6 +183,6 @@ def _assert(condition: Array, *, message: str) -> Array:
 def Assert(
     cond: Tensor, data: Hint[Any] = None, summarize: Hint[int] = 20, name: str | None = None
 ) -> None:
-    """Raise when the graph runs, unless all of `cond` holds."""
+    """Raise when the graph runs, unless the one element of `cond` holds."""
     require(cond.size in (1, -1), f"a condition has one element, got shape {cond.shape}")
     _assert(cond, message=f"the condition of {name or 'an assertion'} is false")

@@ -77,7 +77,7 @@ def isin(
     invert: bool = False,
     name: Name = None,
 ) -> Tensor:
-    """Whether each value occurs in `test_x`. The search never needs `assume_unique`."""
+    """Whether each value occurs in `test_x`. With `assume_unique`, `x` must not repeat one."""
     found = _isin(x, test_x, invert=bool(invert))
     if not assume_unique or test_x.size < 10 * max(x.size, 0) ** 0.145:
         return found

@@ -30,7 +30,7 @@ def _is_pil(img: Any) -> bool:
         f"an image is a PIL image, a Tensor or an array of 2 or 3 dimensions, not {type(img)}",
         TypeError,
     )
-    return isinstance(img, Image.Image)
+    return _is_pil_image(img)
 
 
 def _is_pil_image(img: Any) -> bool:
