@@ -34,11 +34,11 @@ def _entries(repo_dir: str, source: str, force_reload: bool) -> dict[str, Any]:
     if one_of(source, ("github", "gitee", "local"), "source") != "local":
         (url, default), (repository, _, branch) = _ARCHIVES[source], repo_dir.partition(":")
         archive = Path(HUB_DIR, re.sub(r"\W", "_", f"{source}_{repo_dir}"), "source.zip")
-        if force_reload:
-            shutil.rmtree(archive.parent, ignore_errors=True)
-        repo_dir = _decompress(
-            download(url.format(repository, branch or default), archive.parent, name=archive.name)
-        )
+        address = url.format(repository, branch or default)
+        download(address, archive.parent, name=archive.name, again=force_reload)
+        for unpacked in archive.parent.glob("*/") if force_reload else ():
+            shutil.rmtree(unpacked, ignore_errors=True)
+        repo_dir = _decompress(str(archive))
     require(Path(repo_dir, "hubconf.py").is_file(), f"{repo_dir} has no hubconf.py", RuntimeError)
     sys.path.insert(0, repo_dir)
     try:

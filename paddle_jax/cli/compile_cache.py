@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import importlib
 import os
+import sys
 import time
 import warnings
+import zlib
 from pathlib import Path
 
 import jax
@@ -15,6 +19,8 @@ MOST_BYTES = 1 << 30
 SECONDS_BETWEEN_SWEEPS = 3600
 _FOLDER, _THRESHOLD = "jax_compilation_cache_dir", "jax_persistent_cache_min_compile_time_secs"
 _JAX_DEFAULT_THRESHOLD = 1.0
+_MISS = "/jax/compilation_cache/cache_misses"
+"""JAX sends it just before it writes an entry."""
 
 
 def folder() -> Path:
@@ -41,6 +47,34 @@ def sweep(where: Path, most_bytes: int = MOST_BYTES) -> None:
             path.unlink(missing_ok=True)
 
 
+def _is_whole(entry: bytes) -> bool:
+    """JAX compresses with Zstandard where that is installed, and else with zlib."""
+    is_zstandard = entry.startswith(b"\x28\xb5\x2f\xfd")
+    zstandard = "compression.zstd" if sys.version_info >= (3, 14) else "zstandard"
+    try:
+        (importlib.import_module(zstandard) if is_zstandard else zlib).decompress(entry)
+    except Exception:  # JAX cannot read it either, whatever the reason.
+        return False
+    return True
+
+
+@functools.cache
+def heal(where: Path) -> None:
+    """Delete the entries that a kill has cut short since the last look: JAX never replaces one."""
+    stamp = where / "checked"
+    with contextlib.suppress(OSError):
+        since = stamp.stat().st_mtime if stamp.exists() else 0
+        stamp.touch()
+        for status, path in entries(where):
+            if status.st_mtime >= since and not _is_whole(path.read_bytes()):
+                path.unlink(missing_ok=True)
+
+
+def _heal_on_a_miss(event: str, **_: object) -> None:
+    if event == _MISS:
+        heal(folder())
+
+
 def disable() -> None:
     """Keep no compiled code on disk, here or in child processes."""
     jax.config.update("jax_enable_compilation_cache", False)
@@ -60,6 +94,7 @@ def enable() -> None:
             return
     elif config[_FOLDER] != os.environ.get(_FOLDER.upper()):
         return  # The program has set up a cache of its own.
+    jax.monitoring.register_event_listener(_heal_on_a_miss)
     if _THRESHOLD.upper() not in os.environ and config[_THRESHOLD] == _JAX_DEFAULT_THRESHOLD:
         jax.config.update(_THRESHOLD, 0)
 

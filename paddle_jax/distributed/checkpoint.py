@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,8 @@ from .._core.base.ranks import world_rank
 from .._core.base.residence import on_device
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import set_state
+from .checkpoint_folders import checkpoints_in, commit, number_for
+from .communication.collectives import barrier
 from .communication.group import Group, _get_global_group
 from .communication.primitives import gathered_objects
 
@@ -127,9 +129,9 @@ def save_state_dict(
     safetensors: bool = False,
     save_replicas: bool = False,
 ) -> None:
-    """Write a checkpoint to the folder. The one before stays until this one is whole.
+    """Write a checkpoint to the folder. Those that are saved with a `unique_id` are all kept.
 
-    Those that are saved with a `unique_id` are all kept.
+    One without replaces the last such one, which stays until the new one is whole.
     """
     import orbax.checkpoint as ocp
 
@@ -147,24 +149,22 @@ def save_state_dict(
         if isinstance(value, Tensor | ShardedWeight)
     }
     plain = {name: value for name, value in values.items() if name not in arrays}
-    with (
-        jax.enable_x64(True),
-        ocp.CheckpointManager(
-            Path(path).resolve(),
-            options=ocp.CheckpointManagerOptions(
-                max_to_keep=1 if unique_id is None else None, enable_async_checkpointing=False
+    folder = Path(path).resolve()
+    number = number_for(folder, unique_id)
+    # Orbax's CheckpointManager would take the user's numbered folders for steps, and delete them.
+    [token, *_] = gathered_objects(secrets.token_hex(4), _get_global_group())
+    draft = folder / f".saving-{token}"
+    described = {"names": list(arrays), "values": plain, "rolling": unique_id is None}
+    with jax.enable_x64(True), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as writer:
+        writer.save(
+            draft,
+            ocp.args.Composite(
+                arrays=ocp.args.PyTreeSave(arrays), plain=ocp.args.JsonSave(described)
             ),
-        ) as manager,
-    ):
-        step = max(manager.all_steps(), default=-1) + 1 if unique_id is None else unique_id
-        manager.save(
-            step,
-            args=ocp.args.Composite(
-                arrays=ocp.args.PyTreeSave(arrays),
-                plain=ocp.args.JsonSave({"names": list(arrays), "values": plain}),
-            ),
-            force=True,
         )
+    if world_rank() == 0:
+        commit(draft, number)
+    barrier()
 
 
 def _read(
@@ -173,29 +173,27 @@ def _read(
     """The entries that `shardings` names, or all. One without a sharding comes as NumPy data."""
     import orbax.checkpoint as ocp
 
-    require(os.path.isdir(path), f"there is no checkpoint folder {path}", FileNotFoundError)
-    with jax.enable_x64(True), ocp.CheckpointManager(Path(path).resolve()) as manager:
-        step = manager.latest_step() if unique_id is None else unique_id
-        require(
-            step in manager.all_steps(),
-            f"{path} has no checkpoint of paddle_jax{'' if step is None else f' numbered {step}'}",
-            FileNotFoundError,
+    folder = Path(path).resolve()
+    require(folder.is_dir(), f"there is no checkpoint folder {path}", FileNotFoundError)
+    found = checkpoints_in(folder)
+    number = max(found, default=-1) if unique_id is None else unique_id
+    require(
+        number in found,
+        f"{path} has no checkpoint of paddle_jax{f' numbered {number}' * (number >= 0)}",
+        FileNotFoundError,
+    )
+    wanted = {
+        name: ocp.ArrayRestoreArgs(sharding=sharding)
+        if (sharding := (shardings or {}).get(name))
+        else ocp.RestoreArgs(restore_type=np.ndarray)
+        for name in found[number]["names"]
+    }
+    with jax.enable_x64(True), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as reader:
+        saved = reader.restore(
+            folder / str(number),
+            ocp.args.Composite(arrays=ocp.args.PyTreeRestore(restore_args=wanted)),
         )
-        plain = manager.restore(step, args=ocp.args.Composite(plain=ocp.args.JsonRestore()))[
-            "plain"
-        ]
-        wanted = {
-            name: ocp.ArrayRestoreArgs(sharding=sharding)
-            if (sharding := (shardings or {}).get(name))
-            else ocp.RestoreArgs(restore_type=np.ndarray)
-            for name in plain["names"]
-        }
-        return {
-            **manager.restore(
-                step, args=ocp.args.Composite(arrays=ocp.args.PyTreeRestore(restore_args=wanted))
-            )["arrays"],
-            **plain["values"],
-        }
+    return {**saved["arrays"], **found[number]["values"]}
 
 
 @export

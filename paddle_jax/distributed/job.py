@@ -7,6 +7,7 @@ import os
 import socket
 from collections.abc import Sequence
 
+from .._core.base.errors import require
 from .._core.base.ranks import CONNECT_VARIABLE
 
 
@@ -41,14 +42,25 @@ def rank_variables(
 
 
 def local_devices(listed: str | None, count: int | None) -> list[str | None]:
-    """The device of each process: those listed, or as many as asked for, or every NVIDIA GPU."""
+    """The device of each process: those listed, or as many as asked for, or every NVIDIA GPU.
+
+    `listed` has the machine's numbers, and the result has positions among the visible devices.
+    """
+    setting = os.environ.get("CUDA_VISIBLE_DEVICES", "all")
+    visible = None if setting == "all" else setting.replace(",", " ").split()
     if listed:
-        return list(listed.split(","))
+        wanted = listed.replace(",", " ").split()
+        hidden = [each for each in wanted if visible is not None and each not in visible]
+        require(
+            not hidden, f"CUDA_VISIBLE_DEVICES={setting} hides the devices {hidden}", ValueError
+        )
+        return [each if visible is None else str(visible.index(each)) for each in wanted]
     # Asking JAX would make this process take the GPUs' memory.
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    gpus = len(
-        glob.glob("/dev/nvidia[0-9]*")
-        if visible is None
-        else list(filter(None, visible.split(",")))
-    )
+    gpus = len(glob.glob("/dev/nvidia[0-9]*") if visible is None else visible)
     return [str(each) if gpus else None for each in range(count or gpus or 1)]
+
+
+def set_proxies_aside() -> None:
+    """As in Paddle, the ranks find them as `http_proxy_original` and `https_proxy_original`."""
+    for name in os.environ.keys() & {"http_proxy", "https_proxy"}:
+        os.environ[f"{name}_original"] = os.environ.pop(name)

@@ -11,7 +11,7 @@ from typing import Any
 from .._core.base.errors import unsupported
 from .._core.base.namespace import export
 from .._core.base.ranks import connect_if_launched, failing_at_once
-from .job import free_address, local_devices, rank_variables
+from .job import free_address, local_devices, rank_variables, set_proxies_aside
 
 
 def _run(func: Callable[..., Any], args: Sequence[Any], result: Any) -> None:
@@ -75,6 +75,7 @@ def spawn(
     context, before = multiprocessing.get_context("spawn"), dict(os.environ)
     processes, pipes = [], []
     try:
+        set_proxies_aside()
         for rank in range(len(devices)):
             os.environ.update(rank_variables(master, 0, 1, rank, devices))
             receiver, sender = context.Pipe(False)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import http.client
 import os
 import shutil
-import tarfile
+import sys
 import tempfile
+import time
 import urllib.parse
 import urllib.request
 import zipfile
@@ -20,6 +22,12 @@ from .._core.base.files import replacing
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 
+if sys.version_info >= (3, 12):
+    import tarfile
+else:  # The filter that keeps an archive inside its folder is missing before 3.11.4.
+    from backports import tarfile
+
+DOWNLOAD_RETRY_LIMIT, SECONDS_BEFORE_RETRY = 3, 0.5
 WEIGHTS_HOME = os.path.expanduser("~/.cache/paddle/hapi/weights")
 DATA_HOME = os.path.expanduser("~/.cache/paddle/dataset")
 
@@ -34,35 +42,42 @@ def digest(path: str | Path, algorithm: str = "md5") -> str:
 
 
 def download(
-    url: str, folder: str | Path, md5sum: str | None = None, name: str | None = None
+    url: str,
+    folder: str | Path,
+    md5sum: str | None = None,
+    name: str | None = None,
+    again: bool = False,
 ) -> str:
-    """The path of the file in `folder`. It appears there only whole, and with that checksum."""
+    """The path of the file in `folder`. It appears there only whole, and with that checksum.
+
+    A file that is there already serves, unless `again` is set.
+    """
     require(is_url(url), f"{url} is not an http or https URL", AssertionError)
     target = Path(folder, name or os.path.basename(urllib.parse.urlsplit(url).path))
-    if target.is_file() and md5sum in (None, md5sum and digest(target)):
+    if not again and target.is_file() and md5sum in (None, md5sum and digest(target)):
         return str(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with replacing(target) as partial, urllib.request.urlopen(url, timeout=60) as response:
-            size = response.length
-            with (
-                open(partial, "wb") as file,
-                tqdm.wrapattr(response, "read", size, desc=target.name, disable=None) as source,
-            ):
-                shutil.copyfileobj(source, file)
-            require(
-                size in (None, partial.stat().st_size),
-                f"the download of {url} was cut short",
-                RuntimeError,
-            )
-            require(
-                md5sum is None or digest(partial) == md5sum,
-                f"the download of {url} does not have the MD5 checksum {md5sum}",
-                RuntimeError,
-            )
-    except OSError as error:
-        raise RuntimeError(f"cannot download {url}: {error}") from error
-    return str(target)
+    for attempt in range(DOWNLOAD_RETRY_LIMIT):
+        time.sleep(attempt * SECONDS_BEFORE_RETRY)
+        try:
+            with replacing(target) as partial:
+                _fetch(url, partial, md5sum)
+            return str(target)
+        except (OSError, http.client.HTTPException) as error:
+            failure = error
+    raise RuntimeError(f"cannot download {url}: {failure}") from failure
+
+
+def _fetch(url: str, path: Path, md5sum: str | None) -> None:
+    with urllib.request.urlopen(url, timeout=60) as response, path.open("wb") as file:
+        size = response.length
+        with tqdm.wrapattr(response, "read", size, desc=path.name, disable=None) as source:
+            shutil.copyfileobj(source, file)
+    require(size in (None, path.stat().st_size), "it was cut short", OSError)
+    require(
+        md5sum is None or digest(path) == md5sum,
+        f"it does not have the MD5 checksum {md5sum}",
+        OSError,
+    )
 
 
 def _decompress(fname: str) -> str:
@@ -71,7 +86,8 @@ def _decompress(fname: str) -> str:
     with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
         root = Path(scratch, "unpacked")
         if tarfile.is_tarfile(archive):
-            shutil.unpack_archive(archive, root, "tar", filter="data")
+            with tarfile.open(archive) as packed:
+                packed.extractall(root, filter="data")
         else:
             require(
                 zipfile.is_zipfile(archive),
@@ -106,9 +122,7 @@ def get_path_from_url(
     method: Hint[str] = "get",
 ) -> str:
     """Download a file unless it is there already, and unpack it if it is an archive."""
-    if not check_exist:
-        Path(root_dir, os.path.basename(url)).unlink(missing_ok=True)
-    path = download(url, root_dir, md5sum)
+    path = download(url, root_dir, md5sum, again=not check_exist)
     return (
         _decompress(path)
         if decompress and (tarfile.is_tarfile(path) or zipfile.is_zipfile(path))

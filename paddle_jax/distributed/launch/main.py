@@ -12,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..job import free_address, local_devices, rank_variables
+from ..job import free_address, local_devices, rank_variables, set_proxies_aside
 
 GRACE_SECONDS = 5
 
@@ -74,8 +74,12 @@ def launch() -> None:
     options = parser.parse_args()
     if options.nnodes > 1 and (options.master is None or options.rank not in range(options.nnodes)):
         parser.error("several nodes need --master HOST:PORT, and each its own --rank")
-    devices, node = local_devices(options.devices, options.nproc_per_node), options.rank or 0
-    master = options.master or free_address()
+    try:
+        devices = local_devices(options.devices, options.nproc_per_node)
+    except ValueError as error:
+        parser.error(str(error))
+    master, node = options.master or free_address(), options.rank or 0
+    set_proxies_aside()
     options.log_dir.mkdir(parents=True, exist_ok=True)
     logs = [options.log_dir / f"workerlog.{at}" for at in range(len(devices))]
     command = [
