@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import os
 import pickle
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -219,6 +221,14 @@ def _from_pickle(data: Any, make: Callable[..., Any], keep_name_table: bool) -> 
     return _revived(data, make, not _any_named(data))
 
 
+def _safetensors_in(buffer: IO[bytes]) -> dict[str, Any]:
+    """Through a file, since `safetensors.numpy.load` does not know bfloat16."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "buffer.safetensors")
+        path.write_bytes(buffer.read())
+        return safetensors.numpy.load_file(path)
+
+
 def _read(
     file: IO[bytes], configs: Mapping[str, Any], on_disk: bool, read_program: ProgramReader | None
 ) -> Any:
@@ -228,15 +238,11 @@ def _read(
     start, head = file.tell(), file.read(9)
     file.seek(start)
     if configs.get("safetensors") or (head[8:] == b"{" and head[5:8] == bytes(3)):
-        arrays = (
-            safetensors.numpy.load_file(file.name)
-            if on_disk
-            else safetensors.numpy.load(file.read())
-        )
+        arrays = safetensors.numpy.load_file(file.name) if on_disk else _safetensors_in(file)
         return _revived(arrays, make, True)
     if head[:4] == bytes(4):
         return make(read_record(file))
-    if head[:2] == b'{"' and read_program is not None:
+    if head.startswith((b'{"', b"\n")) and read_program is not None:  # No pickle starts so.
         return read_program(file.read())
     unpickler = pickle.Unpickler if configs.get("allow_pickle") else PlainUnpickler
     data = unpickler(file, encoding="latin1").load()  # No name holds the unpickler and its memo.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import enum
 import os
@@ -19,7 +20,8 @@ from ._core.base.namespace import missing
 from ._core.base.place import as_place, current_place
 from ._core.engine.state import running, tracking
 from ._core.engine.tensor import Tensor as _Tensor
-from .exchange.files import PARAMETERS, PROGRAM, load_model
+from .exchange.files import ExportedModel, load_model, paddles_model
+from .exchange.formats import locate
 from .exchange.translated_layer import TranslatedLayer
 from .version import full_version
 
@@ -48,12 +50,13 @@ _TUNING = """delete_pass disable_glog_info disable_mkldnn disable_onednn enable_
 
 
 class Config:
-    """Where a model is, as two files or as a folder and a prefix, and where to run it."""
+    """Where a model is, as two files, a folder, or a folder and a prefix, and where to run it."""
 
     Precision = PrecisionType
 
     def __init__(self, *paths: Any) -> None:
         self._files = ("", "")
+        self._buffers: tuple[bytes, bytes] | None = None
         self._place: Any = None
         if paths and isinstance(paths[0], Config):
             vars(self).update(vars(paths[0]))
@@ -61,14 +64,30 @@ class Config:
             self.set_model(*paths)
 
     def set_model(self, first: Any, second: Any = None) -> None:
+        self._files, self._buffers = (os.fspath(first), os.fspath(second or "")), None
         if second is None or os.path.isdir(first):
-            prefix = (
-                os.path.join(first, second or "inference")
-                if os.path.isdir(first)
-                else os.fspath(first)
-            )
-            first, second = prefix + PROGRAM, prefix + PARAMETERS
-        self._files = os.fspath(first), os.fspath(second)
+            with contextlib.suppress(ValueError):  # As in Paddle, the predictor reports it.
+                program, parameters = locate(os.path.join(first, second) if second else first)
+                self._files = str(program), str(parameters)
+
+    def set_model_buffer(
+        self, prog_buffer: Any, prog_buffer_size: int, params_buffer: Any, params_buffer_size: int
+    ) -> None:
+        """Take the contents of the two files."""
+        program = prog_buffer.encode() if isinstance(prog_buffer, str) else prog_buffer
+        self._buffers = bytes(program[:prog_buffer_size]), bytes(params_buffer[:params_buffer_size])
+
+    def model_from_memory(self) -> bool:
+        return self._buffers is not None
+
+    def _model(self) -> ExportedModel:
+        if self._buffers is not None:
+            return paddles_model(*self._buffers)
+        program, parameters = self._files
+        require(program, "the Config names no model: call set_model", ValueError)
+        if os.path.isdir(program):
+            return load_model(*locate(program))
+        return load_model(Path(program), Path(parameters or os.path.dirname(program)))
 
     def set_prog_file(self, path: str) -> None:
         self._files = path, self._files[1]
@@ -160,7 +179,7 @@ class Tensor:
 class Predictor:
     def __init__(self, config: Config) -> None:
         with running(None):
-            model = load_model(Path(config.prog_file()), Path(config.params_file()))
+            model = config._model()
             self._layer, self._place = TranslatedLayer({"forward": model}), config._place
             if self._place is not None:
                 self._layer.to(self._place)

@@ -12,7 +12,7 @@ import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from types import TracebackType
+from types import ModuleType, TracebackType
 
 import jax
 
@@ -117,10 +117,21 @@ def main(argv: Sequence[str] | None = None) -> int:
             runpy.run_module(program[0], run_name="__main__", alter_sys=True)
         elif options.code:
             sys.argv[0] = "-c"
-            exec(compile(program[0], "<string>", "exec"), {"__name__": "__main__"})
+            _run_as_main(program[0], "<string>")
+        elif program[0].endswith(".py"):
+            # `to_static` reads the source again, perhaps from another working directory.
+            path = os.path.abspath(program[0])
+            _run_as_main(Path(path).read_bytes(), path, __file__=path)
         else:
-            runpy.run_path(program[0], run_name="__main__")
+            runpy.run_path(os.path.abspath(program[0]), run_name="__main__")
     return 0
+
+
+def _run_as_main(source: str | bytes, file: str, **names: str) -> None:
+    """Unlike runpy, it leaves `sys.argv[0]` as the user typed it."""
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    vars(module).update(names)
+    exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
 
 def _show_users_frames(

@@ -1,34 +1,43 @@
-"""Writing and reading the files of an exported model."""
+"""Writing an exported model in its two forms, and choosing the one to load."""
 
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import hashlib
-import io
 import os
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from .. import tensor as ops
-from .._core.backends.tiers import is_tiered
 from .._core.base.errors import require, unsupported
 from .._core.base.files import replacing
-from .._core.base.spec import Spec, spec_of
+from .._core.base.spec import Spec
 from .._core.engine.state import running
 from .._core.engine.tensor import Tensor, wrap
-from ..framework.tensor_records import read_record, write_record
 from ..static.input import check_input
 from . import pir, stablehlo
+from .formats import (
+    OLDER_PROGRAM,
+    PARAMETERS,
+    PROGRAM,
+    STABLEHLO,
+    interpreter_for,
+    is_program,
+    locate,
+    programs_in,
+    read_folder,
+    read_parameters,
+    write_arrays,
+)
 from .frozen import Frozen
-from .interpreter import Interpreter
 from .rules import RULES
 from .writer import Writer
 
-PROGRAM, PARAMETERS, STABLEHLO = ".json", ".pdiparams", ".stablehlo.npz"
 Function = Callable[[Mapping[str, Tensor], Sequence[Tensor]], list[Tensor]]
 """From the state and the inputs to the outputs."""
 
@@ -41,6 +50,11 @@ class ExportedModel:
     arrays: dict[str, Any]
     trainable: Collection[str]
     is_one_op: bool = False
+    takes_any_size: bool = False
+    """Paddle does not hold a model to the sizes that it declares, and published ones rely on it."""
+    is_dynamic: bool = False
+    """It has branches, loops or tensor arrays that may need real values to run."""
+    output_specs: Sequence[Spec] = ()
 
     def checked(self, inputs: Sequence[Any]) -> list[Tensor]:
         require(
@@ -51,7 +65,8 @@ class ExportedModel:
         tensors = [each if isinstance(each, Tensor) else ops.to_tensor(each) for each in inputs]
         for (name, spec), tensor in zip(self.inputs.items(), tensors, strict=True):
             if -1 not in tensor.shape:
-                check_input(name, spec, tensor._value)
+                wanted = spec._replace(shape=(-1,) * spec.ndim) if self.takes_any_size else spec
+                check_input(name, wanted, tensor._value)
         return tensors
 
 
@@ -65,29 +80,6 @@ def translated(frozen: Frozen) -> tuple[bytes, dict[str, Any]]:
             f"no operator is known for {', '.join(sorted(writer.missing))}",
         )
     return pir.encode(body), writer.arrays
-
-
-def write_arrays(file: IO[bytes], arrays: Mapping[str, Any]) -> None:
-    for name in sorted(arrays):
-        write_record(file, arrays[name])
-
-
-def read_arrays(file: IO[bytes], specs: Mapping[str, Spec], label: str) -> dict[str, Any]:
-    try:
-        arrays = {name: read_record(file) for name in sorted(specs)}
-    except (EOFError, ValueError) as error:
-        raise ValueError(f"{label} is cut short or damaged: {error}. Export it again.") from None
-    wrong = [
-        name
-        for name, spec in specs.items()
-        if spec_of(arrays[name]) != spec and -1 not in spec.shape
-    ]
-    require(
-        not wrong and not file.read(1),
-        f"{label} holds the parameters of another program",
-        ValueError,
-    )
-    return arrays
 
 
 def _digest(path: Path) -> str:
@@ -108,6 +100,7 @@ def save_model(frozen: Frozen, prefix: str) -> None:
     if not forms:
         raise NotImplementedError("\n".join(refusals))
     drafts: dict[str, Path] = {}
+    older, earlier = Path(prefix + OLDER_PROGRAM), is_program(Path(prefix + PROGRAM))
     with contextlib.ExitStack() as pending:
 
         def draft(suffix: str) -> Path:
@@ -122,10 +115,11 @@ def save_model(frozen: Frozen, prefix: str) -> None:
         if STABLEHLO in forms:
             manifest, arrays = forms[STABLEHLO]
             manifest["twins"] = {suffix: _digest(path) for suffix, path in drafts.items()}
+            manifest["supersedes"] = _digest(older) if older.is_file() else None
             stablehlo.write(draft(STABLEHLO), manifest, arrays)
-    # What an earlier save left would pass for this model.
-    for suffix in {PROGRAM, PARAMETERS, STABLEHLO} - drafts.keys():
-        if suffix != PROGRAM or is_program(Path(prefix + suffix)):
+    # What an earlier export left would pass for this model.
+    for suffix in {STABLEHLO, *[PROGRAM, PARAMETERS] * earlier} - drafts.keys():
+        if suffix != PARAMETERS or not older.is_file():
             Path(prefix + suffix).unlink(missing_ok=True)
     for refusal in refusals:
         warnings.warn(
@@ -134,76 +128,61 @@ def save_model(frozen: Frozen, prefix: str) -> None:
         )
 
 
-def is_program(path: Path) -> bool:
-    return path.is_file() and b'"magic":"pir"' in path.read_bytes()[:200].replace(b" ", b"")
-
-
-def locate(
-    prefix: Any, model_filename: str | None = None, params_filename: str | None = None
-) -> tuple[Path, Path]:
-    """The program file and the parameter file that Paddle's arguments mean."""
-    prefix = os.fspath(prefix)
-    folder = prefix if os.path.isdir(prefix) else os.path.dirname(prefix)
-    return Path(folder, model_filename) if model_filename else Path(prefix + PROGRAM), Path(
-        folder, params_filename
-    ) if params_filename else Path(prefix + PARAMETERS)
+def paddles_model(program: Path | bytes, parameters: Path | bytes) -> ExportedModel:
+    """The model in Paddle's own files, or in their contents."""
+    if isinstance(program, bytes):
+        found = interpreter_for(program, "the buffer")
+    else:
+        require(program.is_file(), f"there is no exported model at {program}", ValueError)
+        found = interpreter_for(program.read_bytes(), str(program))
+    return ExportedModel(
+        found,
+        found.inputs,
+        found.output_names,
+        read_parameters(parameters, found.stored),
+        found.trainable,
+        takes_any_size=True,
+        is_dynamic=found.is_dynamic,
+        output_specs=found.output_specs,
+    )
 
 
 def load_model(program: Path, parameters: Path) -> ExportedModel:
-    """The StableHLO beside `program`, unless Paddle's files are newer or can do more."""
-    ours = program.with_suffix(STABLEHLO)
-    if ours.is_file():
-        archive = stablehlo.Archive(ours)
-        manifest = archive.manifest
-        present = {
-            suffix: _digest(path)
-            for suffix, path in ((PROGRAM, program), (PARAMETERS, parameters))
-            if path.is_file()
-        }
-        if not is_program(program) or (
-            manifest["differentiable"] and present.items() <= manifest["twins"].items()
-        ):
-            in_ops = _in_ops(archive, program, parameters) if present == manifest["twins"] else None
-            return ExportedModel(
-                in_ops or archive,
-                archive.inputs,
-                [f"fetch_name_{at}" for at in range(manifest["outputs"])],
-                archive.arrays,
-                manifest["trainable"],
-                in_ops is None,
-            )
-    older = program.with_suffix(".pdmodel")
-    program = next(
-        (each for each in (program, program.with_suffix(PROGRAM), older) if each.is_file()), program
+    """The model at `program`, or under its prefix in another format."""
+    if program.suffix != PROGRAM and program.is_file():
+        return paddles_model(program, parameters)
+    newer, older, ours = map(program.with_suffix, (PROGRAM, OLDER_PROGRAM, STABLEHLO))
+    if not ours.is_file():
+        is_older = older.is_file() and not is_program(newer)
+        return paddles_model(
+            older if is_older else newer if newer.is_file() else program, parameters
+        )
+    archive = stablehlo.Archive(ours)
+    manifest = archive.manifest
+    if is_program(newer):
+        files = {PROGRAM: newer, PARAMETERS: parameters}
+        present = {suffix: _digest(path) for suffix, path in files.items() if path.is_file()}
+        if not present.items() <= manifest["twins"].items():
+            return paddles_model(newer, parameters)
+        if present == manifest["twins"]:
+            with contextlib.suppress(NotImplementedError):
+                return _with_state_of(archive, paddles_model(newer, parameters))
+    elif older.is_file() and manifest.get("supersedes", _digest(older)) != _digest(older):
+        return paddles_model(older, parameters)
+    if reason := archive.why_unreadable():
+        raise ValueError(f"{reason} Run it with that JAX, or export the model again.")
+    names = [f"fetch_name_{at}" for at in range(manifest["outputs"])]
+    return ExportedModel(
+        archive, archive.inputs, names, archive.arrays, manifest["trainable"], True
     )
-    require(program.is_file(), f"there is no exported model at {program}", ValueError)
-    interpreter = Interpreter(pir.decode(program.read_bytes(), str(program)), str(program))
-    require(
-        not interpreter.parameters or parameters.is_file(),
-        f"the parameter file {parameters} is missing",
-        ValueError,
-    )
-    with parameters.open("rb") if interpreter.parameters else io.BytesIO() as file:
-        return from_interpreter(interpreter, file, str(parameters))
 
 
-def _in_ops(archive: stablehlo.Archive, program: Path, parameters: Path) -> Function | None:
-    """The archive's function, run from the program that was saved with it. Single ops can start
-    below XLA, which StableHLO cannot. None where that is no gain, or would draw other numbers."""
-    if not is_tiered() or not is_program(program) or stablehlo.KEY in archive.manifest["state"]:
-        return None
-    try:
-        interpreter = Interpreter(pir.decode(program.read_bytes(), str(program)), str(program))
-    except NotImplementedError:
-        return None
-    if not archive.arrays.keys() <= interpreter.parameters.keys():
-        return None  # The program has some folded into constants, which training would not reach.
-    constants = {}
-    if names := interpreter.parameters.keys() - archive.arrays.keys():
-        with parameters.open("rb") as file:
-            arrays = from_interpreter(interpreter, file, str(parameters)).arrays
-        constants = {name: wrap(arrays[name]) for name in names}
-    return partial(_with_constants, interpreter, constants)
+def _with_state_of(archive: stablehlo.Archive, model: ExportedModel) -> ExportedModel:
+    """Paddle's files also store large constants, which are no part of a layer's state."""
+    arrays = dict(model.arrays)
+    constants = {name: wrap(arrays.pop(name)) for name in arrays.keys() - archive.arrays.keys()}
+    function = partial(_with_constants, model.function, constants)
+    return dataclasses.replace(model, function=function, arrays=arrays, takes_any_size=False)
 
 
 def _with_constants(
@@ -215,16 +194,10 @@ def _with_constants(
     return function({**constants, **state}, inputs)
 
 
-def from_interpreter(interpreter: Interpreter, file: IO[bytes], label: str) -> ExportedModel:
-    stored = interpreter.parameters
-    arrays = read_arrays(file, {name: each.results[0].type for name, each in stored.items()}, label)
-    trainable = [name for name, each in stored.items() if each.attrs["trainable"]]
-    return ExportedModel(
-        interpreter, interpreter.inputs, interpreter.output_names, arrays, trainable
-    )
-
-
 def exported_state(
     prefix: str, model_filename: str | None, params_filename: str | None
 ) -> dict[str, Any]:
+    """The arrays of a model, or of a folder that has no program and a file for each."""
+    if os.path.isdir(prefix) and not model_filename and not programs_in(Path(prefix)):
+        return read_folder(Path(prefix))
     return load_model(*locate(prefix, model_filename, params_filename)).arrays

@@ -53,14 +53,20 @@ class Interpreter:
             for each in body.operations
             if each.name in ("data", "feed")
         }
-        self.parameters = {
+        parameters = {
             each.attrs["name"]: each
             for each in body.walk()
             if each.name == "parameter" and each.attrs["persistable"]
         }
+        self.stored: dict[str, Spec] = {
+            name: each.results[0].type for name, each in parameters.items()
+        }
+        self.trainable = [name for name, each in parameters.items() if each.attrs["trainable"]]
+        self.is_dynamic = any(each.name == "create_array" for each in body.walk())
         fetches = [each for each in body.operations if each.name == "fetch"]
         self._fetches = sorted(fetches, key=lambda each: each.attrs["col"])
         self.output_names: list[str] = [each.attrs["name"] for each in self._fetches]
+        self.output_specs: list[Spec] = [each.results[0].type for each in self._fetches]
 
     def __call__(self, state: Mapping[str, Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
         values: Values = collections.ChainMap({0: None})

@@ -15,7 +15,8 @@ from .._core.base.dtype import INEXACT, as_dtype
 from .._core.base.errors import require
 from .._core.base.spec import Spec
 
-VERSION = 4
+VERSION, WRITTEN_VERSION = 4, 1
+"""Each Paddle 3 upgrades the versions before its own, so all of them read the first."""
 _ELEMENTS = {
     "f8e4m3fn": "float8_e4m3fn",
     "f8e5m2": "float8_e5m2",
@@ -72,11 +73,6 @@ class IntArray(list[int]):
 
 def decode(data: bytes, label: str) -> Body:
     """The program in a file's bytes. `label` names the file in errors."""
-    if not data.lstrip().startswith(b"{"):
-        raise ValueError(
-            f"{label} is not a Paddle 3 program. If it is an older .pdmodel, load it in Paddle 3 "
-            "and save it again, which writes a .json file."
-        )
     try:
         document = json.loads(data)
     except ValueError as error:
@@ -84,11 +80,14 @@ def decode(data: bytes, label: str) -> Body:
     header = document.get("base_code", {})
     require(header.get("magic") == "pir", f"{label} is JSON, but not a Paddle program", ValueError)
     require(
-        header["version"] <= VERSION,
-        f"{label} has version {header['version']} of Paddle's format; up to {VERSION} is read here",
+        header.get("version") in range(VERSION + 1),
+        f"{label} has version {header.get('version')} of the format; up to {VERSION} is read here",
         ValueError,
     )
-    return _read_body(document["program"]["regions"][0])
+    try:
+        return _read_body(document["program"]["regions"][0])
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        raise ValueError(f"{label} is damaged ({error!r}). Export it again.") from None
 
 
 def _read_body(region: Any) -> Body:
@@ -141,7 +140,7 @@ def _read_attribute(entry: Any) -> Any:
 
 
 def encode(body: Body) -> bytes:
-    header = {"magic": "pir", "trainable": True, "version": VERSION}
+    header = {"magic": "pir", "trainable": True, "version": WRITTEN_VERSION}
     program = {"regions": [_region(body, itertools.count())]}
     return json.dumps({"base_code": header, "program": program}, separators=(",", ":")).encode()
 

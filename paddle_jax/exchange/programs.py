@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +13,18 @@ from .._core.base.files import replacing
 from .._core.base.hints import Hint
 from .._core.base.residence import on_device
 from .._core.base.spec import Spec, spec_of
-from .._core.engine.state import running
+from .._core.engine.dispatch import apply
+from .._core.engine.op import Op
+from .._core.engine.state import running, tracking
 from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.variable import Variable
 from ..framework.parameter import Parameter
 from ..static.input import data
 from ..static.program import Program, default_main_program, program_guard
 from ..static.scope import global_scope
-from . import pir
-from .files import (
-    from_interpreter,
-    load_model,
-    locate,
-    read_arrays,
-    save_model,
-    translated,
-    write_arrays,
-)
+from .files import Function, load_model, paddles_model, save_model, translated
+from .formats import interpreter_for, locate, read_arrays, write_arrays
 from .frozen import Frozen, freeze
-from .interpreter import Interpreter
 
 
 def _listed(values: Any, argument: str) -> list[Tensor]:
@@ -109,15 +102,31 @@ def program_bytes(program: Any) -> bytes:
     ]
 
 
+def _on_host(function: Function, results: Sequence[Spec]) -> Function:
+    """The function as one op, which calls it eagerly when the Program runs."""
+
+    def call(state: Mapping[str, Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
+        def run(*arrays: Any) -> list[Any]:
+            with running(None), tracking(False):
+                tensors = list(map(wrap, arrays))
+                outputs = function(dict(zip(state, tensors, strict=False)), tensors[len(state) :])
+                return [each._array() for each in outputs]
+
+        like = list(map(Variable, results))
+        op = Op("loaded_model", run, host=True, differentiable=False, results=like)
+        return list(apply(op, [*state.values(), *inputs]))
+
+    return call
+
+
 def _built(
-    function: Callable[..., Any],
-    inputs: Mapping[str, Spec],
-    state: Mapping[str, Spec],
-    trainable: Collection[str],
-    output_names: Sequence[str],
+    model: Any, function: Function, state: Mapping[str, Spec]
 ) -> tuple[Program, list[Tensor]]:
     """A Program around a model, whose state is looked up by name in the Scope."""
     program, tensors = Program(), {}
+    inputs, trainable, output_names = model.inputs, model.trainable, model.output_names
+    if model.is_dynamic:
+        function = _on_host(function, model.output_specs)
     for name, spec in state.items():
         tensor = tensors[name] = wrap(Variable(spec), cls=Parameter)
         tensor.name, tensor.persistable, tensor.stop_gradient = name, True, name not in trainable
@@ -135,16 +144,8 @@ def _built(
 
 
 def deserialize_program(data: bytes) -> Program:
-    interpreter = Interpreter(pir.decode(data, "the data"), "the program")
-    stored = interpreter.parameters
-    trainable = [name for name, each in stored.items() if each.attrs["trainable"]]
-    return _built(
-        interpreter,
-        interpreter.inputs,
-        {name: each.results[0].type for name, each in stored.items()},
-        trainable,
-        interpreter.output_names,
-    )[0]
+    interpreter = interpreter_for(data, "the data")
+    return _built(interpreter, interpreter, interpreter.stored)[0]
 
 
 def deserialize_persistables(program: Program, data: bytes, executor: Hint[Any]) -> Program:
@@ -168,14 +169,11 @@ def load_inference_model(path_prefix: str | None, executor: Hint[Any], **kwargs:
             "without path_prefix, model_filename must be bytes",
             ValueError,
         )
-        interpreter = Interpreter(pir.decode(program_file or b"", "model_filename"), "the program")
-        model = from_interpreter(interpreter, io.BytesIO(parameter_file or b""), "params_filename")
+        model = paddles_model(program_file or b"", parameter_file or b"")
     else:
         model = load_model(*locate(path_prefix, program_file, parameter_file))
     specs = {name: spec_of(array) for name, array in model.arrays.items()}
-    program, outputs = _built(
-        model.function, model.inputs, specs, model.trainable, model.output_names
-    )
+    program, outputs = _built(model, model.function, specs)
     for name, array in model.arrays.items():
         global_scope().var(name).array = on_device(array)
     return [program, list(model.inputs), outputs]

@@ -133,6 +133,7 @@ def archive(frozen: Frozen) -> tuple[dict[str, Any], dict[str, Any]]:
     errors = [each.error(each.message) for each in reports]
     manifest = {
         "version": FORMAT_VERSION,
+        "jax": jax.__version__,
         "inputs": {name: [each.shape, each.dtype.name] for name, each in frozen.inputs.items()},
         "outputs": len(frozen.outputs),
         "state": {name: array.dtype.name for name, array in state.items()},
@@ -154,6 +155,7 @@ class Archive:
     """An export that has been read, as a function of its state and inputs."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         try:
             with np.load(path) as entries:
                 self.manifest = manifest = json.loads(entries["manifest"].item())
@@ -178,8 +180,24 @@ class Archive:
         }
 
     @functools.cached_property
+    def _exported(self) -> Any:
+        return jax.export.deserialize(self._program)
+
+    def why_unreadable(self) -> str:
+        """Empty if this JAX reads the program. JAX promises that for six months."""
+        try:
+            self._exported.mlir_module()
+        except Exception as error:  # MLIR, flatbuffers and JAX each have errors of their own.
+            writer = self.manifest.get("jax", "(its version is not recorded)")
+            return (
+                f"JAX {jax.__version__} cannot read the program in {self._path}, which JAX "
+                f"{writer} wrote: {str(error).strip():.200}."
+            )
+        return ""
+
+    @functools.cached_property
     def _op(self) -> Op:
-        exported = jax.export.deserialize(self._program)
+        exported = self._exported
         names = list(self.manifest["state"])
         reports = tuple(
             Report(_EXCEPTIONS.get(kind, RuntimeError), message)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import nn
+from .._core.base import names
 from .._core.base.errors import require
 from .._core.base.residence import on_device
 from .._core.engine.state import in_dynamic_mode, running
@@ -18,7 +19,10 @@ from .._core.engine.tensor import Tensor, wrap
 from ..framework.parameter import Parameter
 from ..jit.api import StaticFunction, not_to_static
 from ..static.input import InputSpec
-from .files import PARAMETERS, PROGRAM, STABLEHLO, ExportedModel, is_program, load_model, locate
+from .files import ExportedModel, load_model
+from .formats import OLDER_PROGRAM, PARAMETERS, PROGRAM, STABLEHLO, is_program, locate
+
+_SUFFIXES = PROGRAM, OLDER_PROGRAM, STABLEHLO
 
 
 class TranslatedLayer(nn.Layer):
@@ -40,7 +44,10 @@ class TranslatedLayer(nn.Layer):
 
     def _hold(self, name: str, array: Any, trainable: bool) -> None:
         tensor = self._held[name] = wrap(on_device(array), cls=Parameter)
-        tensor.name, tensor.persistable, tensor.stop_gradient = name, True, not trainable
+        tensor.persistable, tensor.stop_gradient = True, not trainable
+        # Layers of this process have such names too, and optimizers keep their moments by name.
+        vars(tensor).update(stored_name=name)
+        tensor.name = names.generate(name)
         self._parameters[name] = tensor
 
     def __getstate__(self) -> dict[str, Any]:
@@ -53,7 +60,7 @@ class TranslatedLayer(nn.Layer):
     def _run(self, method: str, *inputs: Any) -> Any:
         model = self._models[method]
         tensors = model.checked(inputs)
-        if model.is_one_op or not in_dynamic_mode():
+        if model.is_one_op or model.is_dynamic or not in_dynamic_mode():
             outputs = self._interpret(method, *tensors)
         else:
             if method not in self._compiled:
@@ -89,7 +96,7 @@ class TranslatedLayer(nn.Layer):
 
 
 def load(path: str, **configs: Any) -> TranslatedLayer:
-    """Load what `jit.save` or `static.save_inference_model` wrote, here or in Paddle 3."""
+    """Load what `jit.save` or `static.save_inference_model` wrote, here or in Paddle."""
     unknown = configs.keys() - {"model_filename", "params_filename"}
     require(
         not unknown,
@@ -101,12 +108,16 @@ def load(path: str, **configs: Any) -> TranslatedLayer:
     with running(None):
         for file in sorted(program.parent.glob(f"{glob.escape(program.stem)}.*.*")):
             found = re.fullmatch(
-                rf"\.([A-Za-z_]\w*)({re.escape(PROGRAM)}|{re.escape(STABLEHLO)})",
+                rf"\.([A-Za-z_]\w*)({'|'.join(map(re.escape, _SUFFIXES))})",
                 file.name.removeprefix(program.stem),
             )
-            if found and found[1] not in models and (found[2] == STABLEHLO or is_program(file)):
+            if found and found[1] not in models and (found[2] != PROGRAM or is_program(file)):
                 prefix = f"{program.with_suffix('')}.{found[1]}"
                 models[found[1]] = load_model(Path(prefix + PROGRAM), Path(prefix + PARAMETERS))
-        if not models or program.exists() or program.with_suffix(STABLEHLO).exists():
+        if (
+            not models
+            or program.exists()
+            or any(program.with_suffix(each).exists() for each in _SUFFIXES)
+        ):
             models["forward"] = load_model(program, parameters)
         return TranslatedLayer(models)

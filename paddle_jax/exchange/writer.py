@@ -175,6 +175,10 @@ class Writer:
         results = self.add(name, tensors, OPERATORS[name.removesuffix("_")](tensors, plain), attrs)
         return results[0] if len(results) == 1 else results
 
+    def direct(self, name: str, *operands: Any, **attrs: Any) -> list[Tensor]:
+        """Write an operator whose outputs are those of the node that is being translated."""
+        return self.add(name, operands, list(map(self.like, self.expected)), attrs)
+
     def tensor(self, value: Any, dtype: Any = None) -> Tensor:
         """A value as a Tensor of the file, in `dtype` if that is given."""
         if isinstance(value, Late):
@@ -275,9 +279,12 @@ class Writer:
         ]
         with running(graph):
             results = as_tuple(function(*inside, **attrs))
+        expected = self.expected
         given = [
             (inner._value, outer)
             for inner, outer in zip(inside, tensors, strict=True)
             if isinstance(inner, Tensor)
         ]
-        return self.translate(graph.nodes, [each._value for each in results], given)
+        found = self.translate(graph.nodes, [graph.read(each) for each in results], given)
+        self.expected = expected
+        return found

@@ -1,4 +1,5 @@
-"""Unpickling that builds arrays and plain data, and runs no code that the file names."""
+"""Unpickling that builds arrays, tensors, random states and plain data, and runs no code
+that the file names."""
 
 from __future__ import annotations
 
@@ -9,7 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from .._core.base.dtype import as_dtype
 from .._core.base.hints import Hint
+from .._core.engine.tensor import Tensor
+from .._core.random.generator import GeneratorState
+from .._core.random.stream import Stream
+from ..tensor.members import _restored
+from .parameter import Parameter
 
 
 class RefusedError(pickle.UnpicklingError):
@@ -34,6 +41,13 @@ def _empty_array(kind: Hint[Any], shape: Hint[Any], code: Hint[Any]) -> Any:
     return np.empty(0, np.int8)
 
 
+def _paddles_tensor(array: Any, dtype: str, place: Hint[str], requires_grad: bool) -> Tensor:
+    """How real Paddle pickles a Tensor. The array of a bfloat16 one holds its bits."""
+    return _restored(Tensor, array.view(as_dtype(dtype).np), not requires_grad)
+
+
+_OURS = {each.__name__: each for each in (Tensor, Parameter, _restored, GeneratorState, Stream)}
+"""By name alone, because earlier releases kept them in other modules."""
 _PLAIN = (
     bool,
     bytearray,
@@ -61,6 +75,9 @@ _ALLOWED: dict[tuple[str, str], Any] = {
     ("collections", "defaultdict"): defaultdict,
     ("collections", "deque"): deque,
     ("collections", "Counter"): Counter,
+    ("paddle.base.dygraph.math_op_patch", "_rebuild_tensor"): _paddles_tensor,
+    ("paddle.base.libpaddle", "GeneratorState"): GeneratorState,
+    ("paddle.fluid.libpaddle", "GeneratorState"): GeneratorState,
     ("numpy", "dtype"): np.dtype,
     # Called with a buffer, the real class could make objects out of raw bytes.
     ("numpy", "ndarray"): "numpy.ndarray",
@@ -75,6 +92,8 @@ class PlainUnpickler(pickle.Unpickler):
         module = (
             "builtins" if module == "__builtin__" else module.replace("numpy.core", "numpy._core")
         )
+        if module.startswith("paddle_jax.") and name in _OURS:
+            return _OURS[name]
         if (module, name) not in _ALLOWED:
             raise RefusedError(f"{module}.{name}")
         return _ALLOWED[module, name]

@@ -16,7 +16,7 @@ import numpy as np
 from .._core.base.dtype import DType, VarType, as_dtype
 
 CODES = {each.label: int(each) for each in vars(VarType).values() if isinstance(each, DType)}
-_NAMES = {code: name for name, code in CODES.items()}
+DTYPE_NAMES = {code: name for name, code in CODES.items()}
 
 
 def _varint(number: int) -> bytes:
@@ -60,7 +60,7 @@ def read_record(file: IO[bytes]) -> np.ndarray[Any, Any]:
         _exactly(file, *struct.unpack("<Q", _exactly(file, 8)))
     _, length = struct.unpack("<Ii", _exactly(file, 8))
     fields = list(_varints(_exactly(file, length)))[1::2]
-    if not fields or fields[0] not in _NAMES:
+    if not fields or fields[0] not in DTYPE_NAMES:
         raise ValueError("it holds a tensor of an unknown dtype")
-    dtype, shape = as_dtype(_NAMES[fields[0]]).np, fields[1:]
+    dtype, shape = as_dtype(DTYPE_NAMES[fields[0]]).np, fields[1:]
     return np.frombuffer(_exactly(file, math.prod(shape) * dtype.itemsize), dtype).reshape(shape)

@@ -52,6 +52,7 @@ class StaticFunction:
         self._graphs: dict[Hashable, list[WholeGraph]] = {}
         self._last_call: Any = None
         self._programs: list[ConcreteProgram] = []
+        self._program_key: Any = None
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:
@@ -192,7 +193,12 @@ class StaticFunction:
 
     def get_concrete_program(self, *args: Any, **kwargs: Any) -> tuple[ConcreteProgram, Any]:
         """The graph for these Tensors or InputSpecs, and what runs it."""
-        self._programs[:] = [ConcreteProgram(self.dygraph_function, args, kwargs)]
+        leaves, structure = flatten((args, kwargs))
+        owner = getattr(self.dygraph_function, "__self__", None)
+        key = structure, list(map(leaf_key, leaves)), getattr(owner, "training", None)
+        if key != self._program_key:  # Its `outputs` must be those of its `main_program`.
+            self._programs[:] = [ConcreteProgram(self.dygraph_function, args, kwargs)]
+            self._program_key = key
         return self._programs[0], self
 
     main_program = property(lambda self: self.concrete_program.main_program)

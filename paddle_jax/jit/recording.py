@@ -19,7 +19,7 @@ from .._core.engine.writes import overwrite, set_states
 from .._core.graph.block import Block
 from .._core.graph.plan import Plan
 from ..static.input import InputSpec
-from ..tensor.array import GrowingList
+from ..tensor.manipulation.growing_lists import GrowingList
 from .conversion.functions import converted
 
 
@@ -40,6 +40,18 @@ def flatten(value: Any) -> tuple[list[Any], Any]:
         *rebuild,
         tuple(structure for _, structure in flat),
     )
+
+
+def in_export_order(structure: Any, leaves: Iterable[Any]) -> list[Any]:
+    """The leaves from `flatten`, with those of each dict sorted by key, as Paddle has them."""
+    remaining = iter(leaves)
+    if structure is None:
+        return [next(remaining)]
+    kind, keys, children = structure
+    parts = [in_export_order(each, remaining) for each in children]
+    if keys is not None and issubclass(kind, dict):
+        parts = [parts[keys.index(key)] for key in sorted(keys)]
+    return [leaf for part in parts for leaf in part]
 
 
 def _unstacked(parts: list[Tensor]) -> list[Tensor]:
@@ -84,7 +96,10 @@ class Recording(Block):
 
     def forward_of(self, layer: Any) -> Callable[..., Any]:
         self.layers[layer] = layer.training
-        return converted(layer.forward) if self.converts else layer.forward
+        return self.converted(layer.forward)
+
+    def converted(self, hook: Callable[..., Any]) -> Callable[..., Any]:
+        return converted(hook) if self.converts else hook
 
     def record(
         self, function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
@@ -95,7 +110,7 @@ class Recording(Block):
             arguments = [new for new, old in zip(inside, leaves, strict=True) if new is not old]
             args, kwargs = unflatten(structure, iter(inside))
             try:
-                result = (converted(function) if self.converts else function)(*args, **kwargs)
+                result = self.converted(function)(*args, **kwargs)
             except UnknownValueError as error:
                 raise UnknownValueError(f"{users_line(error)}\n{self.advice}") from error
             self.returned, self.structure = flatten(result)

@@ -163,7 +163,7 @@ def yolo_box(
     )
 
 
-@op("* BBoxes Scores RoisNum -> Out Index NmsRoisNum")
+@op("*,multiclass_nms,multiclass_nms2 BBoxes Scores RoisNum -> Out Index NmsRoisNum")
 def multiclass_nms3(
     bboxes: Tensor,
     scores: Tensor,

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import tensor as ops
+from .._core.authoring.args import as_ints
 from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
@@ -258,3 +259,53 @@ def partial_concat(x: Sequence[Tensor], start_index: int = 0, length: int = -1) 
 @op("* X")
 def partial_sum(x: Sequence[Tensor], start_index: int = 0, length: int = -1) -> Tensor:
     return ops.add_n(_columns(x, start_index, length))
+
+
+@op(
+    f"""set_value Input ValueTensor {_BOUNDS} StepsTensorList=steps bool_values=values
+    fp16_values=values fp32_values=values fp64_values=values int32_values=values
+    int64_values=values"""
+)
+def legacy_set_value(
+    x: Tensor,
+    value: Tensor | None = None,
+    starts: Any = (),
+    ends: Any = (),
+    steps: Any = (),
+    axes: Sequence[int] = (),
+    decrease_axes: Sequence[int] = (),
+    none_axes: Sequence[int] = (),
+    shape: Sequence[int] = (),
+    values: Sequence[Any] = (),
+    dtype: Hint[Any] = None,
+) -> Tensor:
+    where = starts, ends, steps or [1] * len(axes), axes, decrease_axes, none_axes
+    if value is None:
+        return set_value(x, *where, shape, values)
+    return set_value_with_tensor(x, value, *where)
+
+
+@op("* X Paddings")
+def pad2d(
+    x: Tensor,
+    paddings: Any,
+    mode: str = "constant",
+    pad_value: float = 0.0,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """`paddings` are top, bottom, left and right."""
+    top, bottom, left, right = as_ints(paddings)
+    mode = "replicate" if mode == "edge" else mode
+    return F.pad(x, [left, right, top, bottom], mode, pad_value, data_format)
+
+
+@op("expand X expand_times_tensor ExpandTimes=expand_times")
+def legacy_expand(x: Tensor, expand_times: Any) -> Tensor:
+    return ops.tile(x, expand_times)
+
+
+@op("index_put x indices value -> out")
+def legacy_index_put(
+    x: Tensor, indices: Sequence[Tensor], value: Tensor, accumulate: bool = False
+) -> Tensor:
+    return ops.index_put(x, indices, value, accumulate)

@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .._core.base.errors import require, unsupported
-from ..framework.tensor_records import CODES
+from ..framework.tensor_records import DTYPE_NAMES
 
 HINTS = re.compile(
     r"use_(mkldnn|onednn|cudnn|quantizer)|(mkldnn|onednn)_data_type|force_cpu|is_test|place(_type)?|struct_name|op_(callstack|role\w*|device|namescope|dist_attr)|with_quant_attr|stop_gradient|chunk_id|infer_flags"
 )
 """Attributes that only steer Paddle's own runtime."""
-_DTYPE_NAMES = {code: name for name, code in CODES.items()} | {-1: None}
+_DTYPE_NAMES = DTYPE_NAMES | {-1: None}
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,15 @@ class Legacy:
         }
         found = given | {key: value for key, value in inputs.items() if value is not None}
         named = {key: value for key, value in found.items() if key not in self.inputs}
-        named |= {parameter: found[key] for key, parameter in self.inputs.items() if key in found}
+        for key, parameter in self.inputs.items():
+            # Files hold every spelling of an attribute, with the unused ones empty.
+            if key in found and not (parameter in named and _is_empty(found[key])):
+                named[parameter] = found[key]
         return named
+
+
+def _is_empty(value: Any) -> bool:
+    return isinstance(value, list) and not value
 
 
 OPERATORS: dict[str, Operator] = {}

@@ -24,7 +24,7 @@ from ..nn.functional.sparse_gradient import has_no_rows, has_sparse_gradient
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
 from ..static.program import default_main_program
 from .lr import LRScheduler
-from .slots import Slot, SlotStore
+from .slots import Slot, SlotStore, with_present_names
 from .update import Setting, update_parameters
 
 Pair = tuple[Any, Any]
@@ -183,7 +183,7 @@ class Optimizer(SlotStore):
                 AssertionError,
             )
             self._learning_rate.set_state_dict(state_dict["LR_Scheduler"])
-        super().set_state_dict(state_dict)
+        super().set_state_dict(with_present_names(state_dict, self._all_parameters()))
 
     load_state_dict = set_dict = set_state_dict
 

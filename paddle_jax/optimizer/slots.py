@@ -170,3 +170,16 @@ class SlotStore:
 
 def _copy(value: Any) -> Tensor:
     return wrap(as_tensor(value)._current())
+
+
+def with_present_names(state: Mapping[str, Any], parameters: Sequence[Tensor]) -> dict[str, Any]:
+    """Earlier releases gave the parameters of `jit.load` the very names in the model's file."""
+    result = dict(state)
+    for each in parameters:
+        old = getattr(each, "stored_name", None)
+        if old and not any(key.startswith(f"{each.name}_") for key in state):
+            keys = [key for key in state if key.startswith(f"{old}_")]
+            result |= {each.name + key.removeprefix(old): state[key] for key in keys}
+            if old in (masters := result.get("master_weights", {})):
+                result["master_weights"] = {**masters, each.name: masters[old]}
+    return result

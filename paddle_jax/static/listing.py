@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from .._core.base.dtype import as_dtype
 from .._core.base.errors import require, unsupported
+from .._core.engine.op import Op
 from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.variable import GraphNode, Variable
 
@@ -33,6 +35,14 @@ class Operation:
         return self.name()
 
 
+class DataOperation(Operation):
+    """A feed. It is no node of the graph, but Paddle lists it among the ops."""
+
+    def __init__(self, name: str, variable: Variable) -> None:
+        attrs = {"name": name, "shape": list(variable.shape), "dtype": as_dtype(variable.dtype)}
+        super().__init__(GraphNode(Op("data", tuple, attrs), [], [variable]))
+
+
 class ProgramBlock:
     idx = 0
 
@@ -41,7 +51,8 @@ class ProgramBlock:
 
     @property
     def ops(self) -> list[Operation]:
-        return list(map(Operation, self.program.nodes))
+        feeds = [DataOperation(*each) for each in self.program.feeds.items()]
+        return [*feeds, *map(Operation, self.program.nodes)]
 
     def num_ops(self) -> int:
         return self.program.num_ops()

@@ -22,9 +22,11 @@ from .._core.engine.op import Op
 from .._core.engine.state import running, state
 from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.graph import Graph
+from .._core.graph.plan import Plan
 from .._core.graph.variable import GraphNode, Variable
 from .._core.random.generator import default_generator
 from ..framework.parameter import Parameter
+from ..utils.layers_utils import flatten
 from .listing import ProgramBlock, listing
 from .scope import Scope, global_scope
 
@@ -69,6 +71,19 @@ class Program(Graph):
                 for tensor, value in self.written.items()
                 if tensor not in self._updated
             }
+        return twin
+
+    def _prune(self, targets: Any) -> Self:
+        """A copy with only the feeds and ops that lead to `targets`.
+
+        As in Paddle, a clone does not know the tensors that its original computed.
+        """
+        values = [each._value for each in flatten(targets) if isinstance(each, Tensor)]
+        own = [each for each in values if getattr(each, "graph", None) is self]
+        twin, plan = self.copy(), Plan(self.nodes if own else [], own)
+        twin.nodes, twin.written = plan.nodes, {}
+        twin.feeds = {name: each for name, each in self.feeds.items() if each in plan.inputs}
+        twin.feed_tensors = {name: self.feed_tensors[name] for name in twin.feeds}
         return twin
 
     def run(self, op: Op, values: list[Any]) -> Any:
@@ -139,7 +154,7 @@ class Program(Graph):
     num_blocks = 1
 
     def num_ops(self) -> int:
-        return len(self.nodes)
+        return len(self.feeds) + len(self.nodes)
 
     def parameters_num(self) -> int:
         return len(self.all_parameters())

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from .._core.authoring.api import api
-from .._core.authoring.args import IntLike, as_int, as_number, axis_index, check_same_dtype
+from .._core.authoring.args import IntLike, as_int, as_number, axis_index
 from .._core.backends.forms import PLAIN, Form
 from .._core.base.dtype import DTypeLike, as_dtype
-from .._core.base.errors import UnknownValueError, require
+from .._core.base.errors import require
 from .._core.base.hints import Hint
 from .._core.base.spec import Spec
-from .._core.engine.basics import copy_kernel, filled_like
-from .._core.engine.convert import as_tensor, from_host
-from .._core.engine.kernel import host_kernel, kernel
+from .._core.engine.basics import filled_like
+from .._core.engine.convert import from_host
+from .._core.engine.kernel import Kernel, host_kernel, kernel
 from .._core.engine.state import in_dynamic_mode, running, state
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import overwrite, snapshot
 from .._core.graph.control import shaped_like
 from .._core.graph.variable import Variable
+from .forms import cut
 
 
 def _rows_after_write(rows: Hint[Spec], x: Spec, index: Hint[Spec]) -> Spec:
@@ -52,7 +54,7 @@ def _write_row_gradient(_: Any, dy: Any, rows: Any, x: Any, index: Any) -> Any:
     name="array_write",
     in_numpy=Form(_write_row_in_numpy, _write_row_gradient, dtypes=PLAIN),
 )
-def _write_row(rows: Array, x: Array, index: Any) -> Array:
+def write_row(rows: Array, x: Array, index: Any) -> Array:
     position = int(np.reshape(index, ()))
     rows = jnp.asarray(rows) if len(rows) else jnp.zeros((0, *x.shape), x.dtype)
     require(position >= 0, f"a tensor array cannot be written at {position}")
@@ -76,6 +78,25 @@ def _write_row(rows: Array, x: Array, index: Any) -> Array:
 )
 def stack_kernel(*parts: Array, axis: int) -> Array:
     return jnp.stack(parts, axis_index(axis, parts[0].ndim + 1))
+
+
+def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
+    ranks = max(part.ndim for part in parts)
+    present = [part for part in parts if part.shape != (0,) or ranks == 1]
+    require(all(part.ndim for part in parts), "concat cannot take 0-D tensors; use stack")
+    return join(present, axis_index(axis, ranks))
+
+
+def _concat_gradient(_: Any, dy: Any, *parts: Any, axis: int) -> Any:
+    return cut(dy, [part.shape[axis] for part in parts], axis % dy.ndim)
+
+
+concat_kernel = Kernel(
+    partial(_joined, jnp.concatenate),
+    "concat",
+    in_numpy=Form(partial(_joined, np.concatenate), _concat_gradient, dtypes=PLAIN),
+    on_sizes="moves_all",
+)
 
 
 _length = kernel(
@@ -104,69 +125,18 @@ class TensorArray(list[Any]):
     def write_row(self, x: Tensor, index: Any) -> None:
         if self.rows is None:
             with running(self._home):
-                self.rows = _as_rows(self, x)
+                self.rows = as_rows(self, x)
             self.clear()
-        overwrite(self.rows, _write_row(self.rows, x, as_number(index)))
+        overwrite(self.rows, write_row(self.rows, x, as_number(index)))
 
 
-def _as_rows(items: Sequence[Tensor], like: Tensor) -> Tensor:
+def as_rows(items: Sequence[Tensor], like: Tensor) -> Tensor:
     """The items as one tensor, whose number of rows a graph may change."""
     empty = np.zeros([0, *(max(size, 0) for size in like.shape)], like.dtype.np)
     return shaped_like(
         stack_kernel(*items, axis=0) if items else from_host(empty, like.dtype),
         Variable(Spec((-1, *like.shape), like.dtype.np)),
     )
-
-
-class GrowingList:
-    """Stands for a list of like tensors whose length only a run of the graph can tell."""
-
-    def __init__(self, items: Sequence[Tensor]) -> None:
-        self._home = state.mode
-        self._rows = _as_rows(items, items[0]) if items else None
-        self._count = copy_kernel(from_host(len(items)))
-
-    @property
-    def length(self) -> Tensor:
-        return copy_kernel(self._count)
-
-    def stacked(self) -> Tensor:
-        if self._rows is None:
-            raise UnknownValueError("this list is read before anything has been appended to it")
-        return self._rows[: self.length]
-
-    def append(self, item: Any) -> None:
-        x = as_tensor(item)
-        if self._rows is None:
-            with running(self._home):
-                self._rows = _as_rows((), x)
-        check_same_dtype("a list that grows in a graph", self._rows, x)
-        overwrite(self._rows, _write_row(self._rows, x, self._count))
-        overwrite(self._count, self._count + 1)
-
-    def extend(self, items: Iterable[Any]) -> None:
-        for item in items:
-            self.append(item)
-
-    def __iadd__(self, items: Iterable[Any]) -> Self:
-        self.extend(items)
-        return self
-
-    def pop(self) -> Tensor:
-        last = self[-1]
-        overwrite(self._count, self._count - 1)
-        return last
-
-    def __getitem__(self, index: IntLike) -> Tensor:
-        if isinstance(index, slice):
-            raise UnknownValueError("a list that grows in a graph cannot be sliced; stack it first")
-        return self.stacked()[index]
-
-    def __len__(self) -> int:
-        raise UnknownValueError("the length of this list is not known until the graph runs")
-
-    def __iter__(self) -> Iterator[Tensor]:
-        return map(self.__getitem__, range(len(self)))
 
 
 def _known(index: Any) -> int | None:

@@ -61,6 +61,10 @@ class Mode:
         """What to call for a Layer's `forward`."""
         return layer.forward
 
+    def converted(self, hook: Callable[..., Any]) -> Callable[..., Any]:
+        """What to call for one of a Layer's hooks."""
+        return hook
+
     def record_pullbacks(self, walk: Any) -> None:
         """Take a backward pass some way, faster than the tape's own walk would."""
 

@@ -108,6 +108,9 @@ class Block(Graph):
     def forward_of(self, layer: Any) -> Callable[..., Any]:
         return (self.parent or Mode()).forward_of(layer)
 
+    def converted(self, hook: Callable[..., Any]) -> Callable[..., Any]:
+        return (self.parent or Mode()).converted(hook)
+
     def next_key(self) -> Tensor:
         # The key is an operand, so a backward pass that runs the block again draws the same.
         if self.key is None:

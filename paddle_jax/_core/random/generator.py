@@ -31,6 +31,13 @@ class GeneratorState:
     def current_seed(self) -> int:
         return self.seed
 
+    def __setstate__(self, saved: Any) -> None:
+        """Real Paddle pickles a device, a seed, an offset and the characters of its C++ engine."""
+        if isinstance(saved, tuple):
+            _, seed, offset, engine = saved
+            saved = {"seed": seed, "keys_drawn": offset, "stream": Stream.printed(bytes(engine))}
+        vars(self).update(saved)
+
 
 class Generator:
     def __init__(self, seed: int | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .twister import STATE, Words, advanced
+from .twister import STATE, Words, advanced, tempered
 
 _U32 = 0xFFFFFFFF
 _PAIRS_AT_ONCE = 1 << 15
@@ -61,6 +61,15 @@ class Stream:
         """Paddle seeds the engine directly, without a sequence, from an op's own `seed`."""
         self._state = _direct_seed(seed) if direct else _seed_sequence(seed & _U32)
         self._ready = np.empty(0, np.uint64)
+
+    @classmethod
+    def printed(cls, text: bytes) -> Stream:
+        """The stream that C++ prints as the words of its state, and how many of them are used."""
+        *words, used = map(int, text.split())
+        stream = cls(0, direct=True)
+        stream._state = np.array(words, np.uint64).reshape(STATE)
+        stream._ready = tempered(stream._state[used:])
+        return stream
 
     def _pieces(self, count: int) -> Iterator[tuple[slice, Words]]:
         """The next words in runs, each with its place among them."""

@@ -59,7 +59,7 @@ class _Twister(threading.local):
 _twister = _Twister()
 
 
-def _tempered(words: Any) -> Any:
+def tempered(words: Any) -> Any:
     words = words ^ words >> 29 & 0x5555555555555555
     words ^= words << 17 & 0x71D67FFFEDA60000
     words ^= words << 37 & np.uint64(0xFFF7EEE000000000)
@@ -74,7 +74,7 @@ def _chunk_in_jax(state: Any) -> Any:
         return jnp.concatenate([state[_LAG:], new]), new
 
     state, words = jax.lax.scan(step, state, length=_COMPILED_CHUNK // _LAG)
-    return state, _tempered(words.ravel())
+    return state, tempered(words.ravel())
 
 
 @functools.cache
@@ -93,4 +93,4 @@ def advanced(state: Words, wanted: int) -> tuple[Words, Words]:
             state, words = _compiled()(state)
         return np.array(state), np.asarray(words)
     words = _twister.extended(state, min(-(-wanted // _STEP), _STEPS))
-    return words[-STATE:].copy(), _tempered(words[STATE:])
+    return words[-STATE:].copy(), tempered(words[STATE:])

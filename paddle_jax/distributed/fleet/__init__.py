@@ -27,7 +27,7 @@ inner_paths(
     meta_optimizers.dygraph_optimizer.dygraph_sharding_optimizer
     meta_optimizers.dygraph_optimizer.hybrid_parallel_optimizer meta_parallel.parallel_layers
     meta_parallel.parallel_layers.random meta_parallel.sharding
-    meta_parallel.sharding.group_sharded_optimizer_stage2 layers.mpu.random layers.mpu.mp_layers""",
+    meta_parallel.sharding.group_sharded_optimizer_stage2 layers.mpu.mp_layers""",
     ".meta_parallel",
 )
 inner_paths(__name__, "base.role_maker")

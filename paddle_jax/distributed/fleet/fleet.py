@@ -24,7 +24,7 @@ from ..parallel import DataParallel, copy_from_first
 from ..sharding import partition
 from .base import topology
 from .base.distributed_strategy import DistributedStrategy
-from .layers.mpu.layers import model_parallel_random_seed
+from .layers.mpu.random import model_parallel_random_seed
 
 
 class PaddleCloudRoleMaker:

@@ -1,4 +1,4 @@
 """For each kernel that Paddle's operators can express, how."""
 
-from . import control, elementwise, losses, network, structure
+from . import algebra, control, detection, elementwise, indexing, losses, network, structure
 from .registry import RULES

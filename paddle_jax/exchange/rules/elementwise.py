@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 
 from ... import tensor as ops
@@ -39,10 +41,10 @@ def _binary(name: str, w: Writer, x: Any, y: Any) -> Any:
 
 
 each_of(
-    """abs acos acosh asin asinh assign atan atanh bitwise_not ceil cos cosh detach=assign erf exp
-    expm1 floor hardswish isfinite isinf isnan log log10 log1p log2 log_sigmoid=logsigmoid
-    logical_not reciprocal relu relu6 rsqrt sigmoid sign sin sinh softsign sqrt square swish tan
-    tanh tanhshrink=tanh_shrink""",
+    """abs acos acosh asin asinh assign atan atanh bitwise_not ceil copy_to=assign cos cosh
+    detach=assign erf erfinv exp expm1 floor hardswish isfinite isinf isnan log log10 log1p log2
+    log_sigmoid=logsigmoid logical_not reciprocal relu relu6 rsqrt sigmoid sign sin sinh softsign
+    sqrt square swish tan tanh tanhshrink=tanh_shrink trunc""",
     _unary,
 )
 each_of(
@@ -59,14 +61,15 @@ _SETTINGS: dict[str, dict[str, tuple[str, Callable[[Any], Any]]]] = {
     "hardshrink": {"threshold": ("threshold", float)},
     "hardsigmoid": {"slope": ("slope", float), "offset": ("offset", float)},
     "hardtanh": {"min": ("t_min", float), "max": ("t_max", float)},
-    "leaky_relu": {"negative_slope": ("negative_slope", np.float64)},
+    "leaky_relu": {"negative_slope": ("negative_slope", float)},
     "log_softmax": {"axis": ("axis", int)},
     "pow": {"exponent": ("y", float)},
     "round": {"decimals": ("decimals", int)},
     "selu": {"scale": ("scale", float), "alpha": ("alpha", float)},
     "softmax": {"axis": ("axis", int)},
-    "softplus": {"beta": ("beta", np.float64), "threshold": ("threshold", np.float64)},
+    "softplus": {"beta": ("beta", float), "threshold": ("threshold", float)},
     "softshrink": {"threshold": ("threshold", float)},
+    "thresholded_relu": {"threshold": ("threshold", float), "value": ("value", float)},
 }
 
 
@@ -91,6 +94,40 @@ def _scale(x: Tensor, scale: Any, bias: Any, *, after: bool) -> Any:
 @expansion
 def _dropout_infer(x: Tensor, key: Hint[Any], p: Any, *, axes: Hint[Any], upscale: bool) -> Any:
     return x.clone() if upscale else x * (1 - p)
+
+
+@rule
+def _dropout(w: Writer, x: Any, key: Hint[Any], p: Any, *, axes: Any, upscale: bool) -> Any:
+    refuse_if(axes is not None, "axes")
+    mode = "upscale_in_train" if upscale else "downgrade_in_infer"
+    attrs = {"is_test": False, "mode": mode, "seed": 0, "fix_seed": False}
+    return w.op("dropout", x, None, w.tensor(p, np.float32), **attrs)[0]
+
+
+@expansion
+def _logit(x: Tensor, *, eps: float) -> Any:
+    x = x.clip(eps, 1 - eps) if eps else x
+    return (x / (1 - x)).log()
+
+
+@expansion
+def _stanh(x: Tensor, a: Any, b: Any) -> Any:
+    return (x * a).tanh() * b
+
+
+@expansion
+def _nan_to_num(x: Tensor, nan: Any, posinf: Any, neginf: Any) -> Any:
+    largest = float(jnp.finfo(x.dtype.np).max)
+    x = x.masked_fill(x == math.inf, largest if posinf is None else posinf)
+    x = x.masked_fill(x == -math.inf, -largest if neginf is None else neginf)
+    return x.masked_fill(x.isnan(), nan)
+
+
+@expansion
+def _trunc_divide(x: Tensor, y: Tensor) -> Any:
+    if x.dtype.is_inexact:
+        return (x / y).trunc()
+    return x.abs() // abs(y) * (x * y).sign()
 
 
 @expansion

@@ -125,12 +125,14 @@ def _conv_transpose(
     size: Any,
 ) -> Any:
     space = _Spatial(w, x, last)
-    refuse_if(space.rank == 3, "three spatial axes")
+    sizes = space.each(size) if size else []
+    refuse_if(space.rank == 3 and any(lates_in(size)), "an output size from a tensor")
     y = w.op(
-        "conv2d_transpose",
+        f"conv{space.rank}d_transpose",
         space.lift(x),
         space.lift(weight, 2),
-        w.ints(space.each(size) if size else ()),
+        *([w.ints(sizes)] if space.rank == 2 else []),
+        **({"output_size": sizes} if space.rank == 3 else {}),
         strides=space.each(strides),
         paddings=space.pads(padding),
         output_padding=space.each(extra, 0) if extra and any(extra) else [],
@@ -154,14 +156,15 @@ def _pool(
     exclusive: bool = True,
 ) -> Any:
     space = _Spatial(w, x, last)
-    refuse_if(space.rank == 3, "three spatial axes")
     adaptive = strides is None
+    refuse_if(space.rank == 3 and any(lates_in(window)), "a size from a tensor")
     y = w.op(
-        "pool2d",
+        f"pool{space.rank}d",
         space.lift(x),
-        w.ints(space.each(window)),
-        strides=np.array([1, 1] if adaptive else space.each(strides), np.int64),
-        paddings=np.array([0, 0] if adaptive else space.pads(padding), np.int64),
+        *([w.ints(space.each(window))] if space.rank == 2 else []),
+        **({"kernel_size": list(window)} if space.rank == 3 else {}),
+        strides=[1] * space.rank if adaptive else space.each(strides),
+        paddings=[0] * space.rank if adaptive else space.pads(padding),
         ceil_mode=bool(ceil),
         exclusive=bool(exclusive),
         data_format=space.format,
@@ -189,6 +192,36 @@ def _avg_pool(w: Writer, x: Any, *, divisor: Any = None, **geometry: Any) -> Any
 def _adaptive_avg_pool(w: Writer, x: Any, *, size: Any, last: bool) -> Any:
     refuse_if(None in size, "a size of None")
     return _pool(w, x, "avg", size, None, None, last)
+
+
+@rule
+def _adaptive_max_pool(w: Writer, x: Any, *, size: Any) -> Any:
+    refuse_if(None in size or any(lates_in(size)), "a size of None or from a tensor")
+    space = _Spatial(w, x, False)
+    found = w.op(
+        f"max_pool{space.rank}d_with_index",
+        space.lift(x),
+        kernel_size=space.each(size),
+        strides=[1] * space.rank,
+        paddings=[0] * space.rank,
+        global_pooling=False,
+        adaptive=True,
+        ceil_mode=False,
+    )
+    return list(map(space.lower, found))
+
+
+@rule
+def _unfold(w: Writer, x: Any, *, window: Any, strides: Any, pads: Any, dilations: Any) -> Any:
+    (top, bottom), (left, right) = pads
+    geometry = {"kernel_sizes": window, "strides": strides, "dilations": dilations}
+    return w.direct("unfold", x, **geometry, paddings=[top, left, bottom, right])
+
+
+@rule
+def _temporal_shift(w: Writer, x: Any, *, frames: int, ratio: float, last: bool) -> Any:
+    attrs = {"seg_num": frames, "shift_ratio": float(ratio)}
+    return w.direct("temporal_shift", x, **attrs, data_format="NHWC" if last else "NCHW")
 
 
 @rule
@@ -242,7 +275,7 @@ def _group_norm(
         x,
         weight,
         bias,
-        epsilon=np.float64(epsilon),
+        epsilon=float(epsilon),
         groups=groups or x.shape[-1 if last else 1],
         data_format="NHWC" if last else "NCHW",
     )
@@ -294,7 +327,7 @@ def _interpolate(
     recompute: Any = None,
 ) -> Any:
     refuse_if(
-        antialias or recompute or x.ndim != 4 or mode == "area" or any(lates_in(scales)),
+        antialias or recompute or x.ndim == 3 or mode == "area" or any(lates_in(scales)),
         "these settings",
     )
     return w.op(
@@ -307,7 +340,7 @@ def _interpolate(
         out_d=-1,
         out_h=-1,
         out_w=-1,
-        scale=np.array(() if size else scales, np.float64),
+        scale=[] if size else list(map(float, scales)),
         interp_method=mode,
         align_corners=bool(corners),
         align_mode=align_mode,
@@ -395,3 +428,10 @@ def _rnn(
         y if time_major else w.op("transpose", y, perm=[1, 0, 2]),
         *(w.sliced(each, [0], [copies - 1], [copies], [0]) for each in finals),
     ]
+
+
+@rule
+def _rnn_cell(w: Writer, x: Any, *operands: Any, mode: str) -> Any:
+    step = w.op("unsqueeze", x, w.ints([0]))
+    attrs = {"reverse": False, "time_major": True, "zero_padding": True}
+    return _rnn(w, step, None, *operands, mode=mode, **attrs)[1:]

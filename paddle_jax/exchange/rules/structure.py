@@ -1,4 +1,4 @@
-"""Making, reshaping and indexing tensors."""
+"""Making, joining and reshaping tensors."""
 
 from __future__ import annotations
 
@@ -11,9 +11,7 @@ from ..._core.base.hints import Hint
 from ..._core.engine.late import Late, lates_in
 from ..._core.engine.tensor import Tensor
 from ..writer import Writer, refuse_if
-from .registry import each_of, expansion, rule
-
-END = 2**31 - 1
+from .registry import RULES, each_of, expansion, rule
 
 
 @rule
@@ -106,50 +104,6 @@ def _split(w: Writer, x: Any, *, sections: Any, axis: Any) -> Any:
     return w.op("split", x, w.ints(sections), w.ints([axis]))
 
 
-@rule
-def _slice(w: Writer, x: Any, *given: Any, entries: Any) -> Any:
-    starts = iter(given)
-    axis = 0
-    for kind, *bounds in entries:
-        if kind == "new":
-            x = w.op("unsqueeze", x, w.ints([axis]))
-        elif kind == "window":
-            start = int(next(starts))
-            x = w.sliced(x, [axis], [start], [start + bounds[0]], [])
-        elif kind != "slice":
-            x = _select(w, x, axis, next(starts))
-            continue
-        elif bounds[2] not in (None, 1):
-            refuse_if(isinstance(bounds[2], Late), "a step from a tensor")
-            defaults = (0, END) if bounds[2] > 0 else (END, -END)
-            filled = [
-                default if bound is None else bound
-                for bound, default in zip(bounds, (*defaults, 1), strict=True)
-            ]
-            x = w.op("strided_slice", x, *(w.ints([each]) for each in filled), axes=[axis])
-        elif bounds[:2] != [None, None]:
-            x = w.sliced(x, [axis], [bounds[0] or 0], [END if bounds[1] is None else bounds[1]], [])
-        axis += 1
-    return x
-
-
-def _select(w: Writer, x: Any, axis: int, index: Any) -> Any:
-    if not isinstance(index, Tensor):
-        return w.sliced(x, [axis], [int(index)], [int(index) + 1 or END], [axis])
-    size = w.sliced(w.op("shape64", x), [0], [axis], [axis + 1], [0])
-    return w.op("gather", x, w.op("remainder", w.tensor(index, np.int64), size), w.ints([axis]))
-
-
-@rule
-def _gather(w: Writer, x: Any, index: Any, *, axis: Any) -> Any:
-    return w.op("gather", x, index, w.ints([axis]))
-
-
-@rule
-def _gather_nd(w: Writer, x: Any, index: Any) -> Any:
-    return w.op("gather_nd", x, index)
-
-
 def _triangle(name: str, w: Writer, x: Any, diagonal: Any) -> Any:
     refuse_if(isinstance(diagonal, Tensor), "a diagonal from a tensor")
     return w.op(name, x, diagonal=int(diagonal))
@@ -182,18 +136,10 @@ def _pad(w: Writer, x: Any, value: Any, *, pads: Any, mode: str) -> Any:
         w.op("unsqueeze", x, added) if x.ndim < 5 else x,
         w.ints(amounts),
         mode=mode,
-        pad_value=np.float64(0),
+        pad_value=0.0,
         data_format="NCDHW",
     )
     return w.op("squeeze", padded, added) if x.ndim < 5 else padded
-
-
-@rule
-def _take_along_axis(w: Writer, arr: Any, indices: Any, *, axis: int, broadcast: bool) -> Any:
-    arr, indices = w.tensor(arr), w.tensor(indices)
-    sizes = enumerate(zip(arr.shape, indices.shape, strict=True))
-    refuse_if(broadcast and any(a != b for at, (a, b) in sizes if at != axis), "broadcasting")
-    return w.op("take_along_axis", arr, indices, axis=axis)
 
 
 @rule
@@ -210,3 +156,62 @@ def _random(w: Writer, a: Any, b: Any, *, kind: str, shape: Any, dtype: Any, see
     attrs = {"mean": 0.0, "std": 1.0, "seed": seed, "dtype": dtype, "place": None}
     spread = w.op("multiply", w.op("gaussian", w.ints(shape), **attrs), w.tensor(b, dtype))
     return w.op("add", spread, w.tensor(a, dtype))
+
+
+@expansion
+def _fill(x: Tensor, value: Any) -> Any:
+    return ops.full_like(x, value)
+
+
+@rule
+def _linspace(w: Writer, start: Any, stop: Any, base: Any, *, num: Any, dtype: Any) -> Any:
+    refuse_if(base is not None, "a base")
+    operands = [w.tensor(start, dtype), w.tensor(stop, dtype), w.tensor(num, np.int32)]
+    flat = [w.op("reshape", each, w.ints([1])) for each in operands]
+    return w.direct("linspace", *flat, dtype=dtype, place=None)
+
+
+@rule
+def _eye(w: Writer, *, shape: Any, dtype: Any) -> Any:
+    return w.direct("eye", *(w.ints([each]) for each in shape), dtype=dtype, place=None)
+
+
+@rule
+def _diag(w: Writer, x: Any, *, offset: int, padding: float) -> Any:
+    return w.direct("diag", x, offset=offset, padding_value=float(padding))
+
+
+@expansion
+def _broadcast_tensors(*inputs: Tensor) -> Any:
+    shape = ops.shape(sum(each.astype("float32") for each in inputs))
+    return tuple(each.expand(shape) for each in inputs)
+
+
+@expansion
+def _meshgrid(*vectors: Tensor, indexing: str) -> Any:
+    axes = list(range(len(vectors)))
+    axes[:2] = axes[:2][:: -1 if indexing == "xy" else 1]
+    sizes = [vectors[axis].numel() for axis in axes]
+    return tuple(
+        vector.reshape([-1 if at == axis else 1 for at in range(len(axes))]).expand(sizes)
+        for vector, axis in zip(vectors, axes, strict=True)
+    )
+
+
+@expansion
+def _is_empty(x: Tensor) -> Any:
+    return x.numel() == 0
+
+
+@expansion
+def _agreed_sizes(sizes: Tensor) -> Any:
+    return sizes[0]
+
+
+@rule
+def _random_key(w: Hint[Writer], *_: Any) -> Any:
+    """Paddle's operators draw their own numbers, so no rule reads a key."""
+    return ...
+
+
+RULES["fold_key"] = _random_key

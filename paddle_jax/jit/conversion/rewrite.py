@@ -105,11 +105,9 @@ class _Expressions(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.ctx, ast.Store):
             node.value = _helper("mutated", node, node.value)
-        return (
-            _helper("shape_of", node, node.value)
-            if node.attr == "shape" and isinstance(node.ctx, ast.Load)
-            else node
-        )
+        if node.attr in ("shape", "size") and isinstance(node.ctx, ast.Load):
+            return _helper(f"{node.attr}_of", node, node.value)
+        return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)

@@ -14,9 +14,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from ... import nn
 from ... import tensor as ops
 from ..._core.base.errors import users_line
+from ..._core.base.size import Size
 from ..._core.base.spec import spec_of
 from ..._core.engine.convert import as_tensor, from_host
 from ..._core.engine.state import in_dynamic_mode
@@ -24,7 +27,7 @@ from ..._core.engine.tensor import Tensor, wrap
 from ..._core.graph.control import UNDEFINED, Values, is_unknown, record_branch, record_loop
 from ...static.host_ops import on_each_run
 from ...static.nn.control_flow import Assert
-from ...tensor.array import GrowingList
+from ...tensor.manipulation.growing_lists import GrowingList
 from .functions import converted
 from .jumps import RESULT
 
@@ -300,7 +303,27 @@ def shape_of(value: Any) -> Any:
     if not isinstance(value, Tensor) or -1 not in value.shape:
         return value.shape
     sizes = ops.shape(value)
-    return [sizes[axis] if size == -1 else size for axis, size in enumerate(value.shape)]
+    found: list[Any] = [
+        sizes[axis] if size == -1 else size for axis, size in enumerate(value.shape)
+    ]
+    return Size(found)
+
+
+class _OpenCount(Tensor):
+    """Like an ElementCount, it is the number of elements, and gives the shape when called."""
+
+    counted: Tensor
+
+    def __call__(self, dim: int | None = None) -> Any:
+        return shape_of(self.counted)[slice(None) if dim is None else dim]
+
+
+def size_of(value: Any) -> Any:
+    if not isinstance(value, Tensor) or -1 not in value.shape:
+        return value.size
+    count = wrap(ops.shape(value).prod()._value, cls=_OpenCount)
+    count.counted = value
+    return count
 
 
 def _range(*bounds: Any) -> Any:
@@ -388,6 +411,27 @@ _BUILTINS: dict[int, Callable[..., Any]] = {
     id(complex): _complex,
     id(min): _extreme(min, ops.minimum),
     id(max): _extreme(max, ops.maximum),
+}
+
+
+def _on_graphs(name: str) -> Callable[..., Any]:
+    """NumPy's function, or Paddle's where it is given sizes that only a run can tell."""
+    ours = getattr(ops, {"array": "assign", "asarray": "assign"}.get(name, name))
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        x = args[0] if len(args) == 1 and not kwargs else None
+        if isinstance(x, list | tuple) and any(map(is_unknown, x)):
+            parts = list(map(as_tensor, x))
+            dtype = next((each.dtype for each in parts if each.dtype.is_inexact), "int64")
+            x = ops.stack([each.astype(dtype) for each in parts])
+        return ours(x) if is_unknown(x) else getattr(np, name)(*args, **kwargs)
+
+    return call
+
+
+_BUILTINS |= {
+    id(getattr(np, name)): _on_graphs(name)
+    for name in "array asarray ceil floor max min prod sqrt sum".split()
 }
 
 

@@ -32,7 +32,7 @@ from ..._core.base.place import CUDAPlace, Place, PlaceLike
 from ..._core.base.upward import from_above
 from ..._core.engine.basics import cast_to, moved
 from ..._core.engine.convert import as_tensor
-from ..._core.engine.state import state, tracking
+from ..._core.engine.state import Mode, state, tracking
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ..._core.graph.block import Block
@@ -144,10 +144,11 @@ class Layer(LayerTree):
 
     def _dygraph_call_func(self, *inputs: Any, **kwargs: Any) -> Any:
         outputs, called = None, set()
+        converted = (state.mode or Mode()).converted
 
         def after(key: int, hook: Any) -> Any:
             called.add(key)
-            result = hook(
+            result = converted(hook)(
                 self, inputs, *([kwargs] if key in self._hooks_with_kwargs else []), outputs
             )
             return outputs if result is None else result
@@ -155,8 +156,8 @@ class Layer(LayerTree):
         try:
             for key, hook in list(self._forward_pre_hooks.items()):
                 if key in self._hooks_with_kwargs:
-                    inputs, kwargs = hook(self, inputs, kwargs) or (inputs, kwargs)
-                elif (result := hook(self, inputs)) is not None:
+                    inputs, kwargs = converted(hook)(self, inputs, kwargs) or (inputs, kwargs)
+                elif (result := converted(hook)(self, inputs)) is not None:
                     inputs = result if isinstance(result, tuple) else (result,)
             with contextlib.ExitStack() as stack:
                 for observer in observers:

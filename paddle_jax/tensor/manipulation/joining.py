@@ -3,56 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
 
 import jax.numpy as jnp
-import numpy as np
-from jax import Array
 
 from ..._core.authoring.api import api, declared
-from ..._core.authoring.args import IntLike, Name, as_int, axis_index, check_same_dtype, tensors_of
-from ..._core.backends.forms import PLAIN, Form
+from ..._core.authoring.args import IntLike, Name, as_int, check_same_dtype, tensors_of
 from ..._core.base.dtype import int32
-from ..._core.base.errors import require
 from ..._core.engine.basics import cast_to
 from ..._core.engine.convert import from_host
 from ..._core.engine.kernel import Kernel
 from ..._core.engine.tensor import Tensor
-from ..array import GrowingList, stack_kernel
-from ..forms import cut
-
-
-def _joined(join: Callable[..., Any], *parts: Array, axis: int) -> Array:
-    ranks = max(part.ndim for part in parts)
-    present = [part for part in parts if part.shape != (0,) or ranks == 1]
-    require(all(part.ndim for part in parts), "concat cannot take 0-D tensors; use stack")
-    return join(present, axis_index(axis, ranks))
-
-
-def _concat_gradient(_: Any, dy: Any, *parts: Any, axis: int) -> Any:
-    return cut(dy, [part.shape[axis] for part in parts], axis % dy.ndim)
-
-
-_concat = Kernel(
-    partial(_joined, jnp.concatenate),
-    "concat",
-    in_numpy=Form(partial(_joined, np.concatenate), _concat_gradient, dtypes=PLAIN),
-    on_sizes="moves_all",
-)
+from ..array import concat_kernel, stack_kernel
+from .growing_lists import GrowingList
 
 
 @api(method=True, out=True, also="cat concatenate")
 def concat(x: Sequence[Tensor], axis: IntLike = 0, name: Name = None) -> Tensor:
     """The tensors, joined along an axis that they have."""
     if isinstance(x, GrowingList):
-        rows = x.stacked()
-        at = axis_index(as_int(axis), rows.ndim - 1)
-        return rows.moveaxis(0, at).flatten(at, at + 1)
+        return x.joined(as_int(axis))
     parts = tensors_of(x, "concat")
     filled = [part for part in parts if 0 not in part._value.shape] or parts
     check_same_dtype("concat", *filled)
-    return _concat(*(cast_to(part, filled[0].dtype) for part in parts), axis=as_int(axis))
+    return concat_kernel(*(cast_to(part, filled[0].dtype) for part in parts), axis=as_int(axis))
 
 
 @api(method=True, out=True)

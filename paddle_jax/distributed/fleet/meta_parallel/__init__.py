@@ -2,6 +2,7 @@
 
 from ...._core.base.namespace import lazy_attributes, refused
 from ..layers.mpu.layers import *
+from ..layers.mpu.random import *
 
 globals().update(
     {

@@ -2,3 +2,4 @@
 
 from . import mp_ops
 from .layers import *
+from .random import *

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..... import nn
@@ -15,62 +13,10 @@ from ....._core.base.namespace import export
 from ....._core.engine.state import tracking
 from ....._core.engine.tensor import Tensor
 from ....._core.engine.writes import set_state
-from ....._core.random.generator import Generator, default_generator
 from .....nn import functional as F
 from ....communication.primitives import ReduceOp, reduced
 from ...base.topology import get_hybrid_communicate_group
 from .exchanges import _c_concat, _c_identity, _c_split, _mp_allreduce
-
-
-@export
-class RNGStatesTracker:
-    """Named random streams, so that ranks can draw alike in some places and apart in others."""
-
-    def __init__(self) -> None:
-        self.states_: dict[str, Any] = {}
-
-    def reset(self) -> None:
-        self.states_ = {}
-
-    def add(self, name: str, seed: int) -> None:
-        require(name not in self.states_, f"state {name} already exists", ValueError)
-        self.states_[name] = Generator(seed).get_state()
-
-    def get_states_tracker(self) -> dict[str, Any]:
-        return dict(self.states_)
-
-    def set_states_tracker(self, states: Mapping[str, Any]) -> None:
-        self.states_ = dict(states)
-
-    @contextlib.contextmanager
-    def rng_state(self, name: str = "model_parallel_rng") -> Iterator[None]:
-        require(name in self.states_, f"state {name} does not exist", ValueError)
-        before = default_generator.get_state()
-        default_generator.set_state(self.states_[name])
-        try:
-            yield
-        finally:
-            self.states_[name] = default_generator.get_state()
-            default_generator.set_state(before)
-
-
-_tracker = RNGStatesTracker()
-
-
-@export
-def get_rng_state_tracker() -> RNGStatesTracker:
-    return _tracker
-
-
-@export
-def model_parallel_random_seed(seed: int | None = None) -> None:
-    """Seed all ranks alike, and "model_parallel_rng" differently on each."""
-    seed = 0 if seed is None else seed
-    _tracker.reset()
-    _tracker.add(
-        "model_parallel_rng", seed + 1 + get_hybrid_communicate_group().get_model_parallel_rank()
-    )
-    default_generator.manual_seed(seed)
 
 
 class _Split(nn.Layer):
