@@ -37,6 +37,7 @@ from ._core.engine.tensor import Tensor
 from .autograd import enable_grad, grad, inference_mode, is_grad_enabled, no_grad, set_grad_enabled
 from .signal import istft, stft
 from .tensor import *
+from .version import commit as __git_commit__
 from .version import full_version as __version__
 
 _ranks.connect_if_launched()
@@ -66,6 +67,7 @@ __getattr__ = lazy_attributes(
         ".exchange.save_load": "async_save clear_async_save_task_queue load save",
         ".framework.param_attr": "ParamAttr",
         ".framework.parameter": "LazyGuard create_parameter",
+        ".framework.raw_memory": "MmapStorage",
         ".framework.random": """get_cuda_rng_state get_rng_state manual_seed seed
             set_cuda_rng_state set_rng_state""",
         ".framework.top_level": "Generator disable_signal_handler",

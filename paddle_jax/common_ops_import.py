@@ -2,7 +2,13 @@
 
 from ._core.engine.state import in_dynamic_mode
 from .base.data_feeder import check_dtype, check_type, check_variable_and_dtype, convert_dtype
-from .base.framework import Variable, core, dygraph_only, in_dygraph_mode
+from .base.framework import (
+    Variable,
+    convert_np_dtype_to_dtype_,
+    core,
+    dygraph_only,
+    in_dygraph_mode,
+)
 from .base.layer_helper import LayerHelper
 
 __all__ = [
@@ -12,6 +18,7 @@ __all__ = [
     "check_type",
     "check_variable_and_dtype",
     "convert_dtype",
+    "convert_np_dtype_to_dtype_",
     "core",
     "dygraph_only",
     "in_dygraph_mode",

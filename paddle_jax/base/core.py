@@ -139,6 +139,8 @@ def convert_dtype(dtype: Any) -> dtypes.DType:
 __getattr__ = lazy_attributes(
     __name__,
     {
+        "...framework.raw_memory": "frombuffer",
+        "...device.memory": "device_memory_stat_current_value device_memory_stat_peak_value",
         "..op_protos": "Operator get_all_op_names get_all_op_protos get_op_extra_attrs",
         "..predictor": "AnalysisConfig PaddleDType create_paddle_predictor",
     },

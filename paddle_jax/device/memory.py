@@ -109,3 +109,11 @@ def get_device_name(device: DeviceLike = None) -> str:
 def get_device_capability(device: DeviceLike = None) -> tuple[int, int]:
     """A GPU's compute capability."""
     return get_device_properties(device)[1:3]
+
+
+def device_memory_stat_current_value(kind: str, device: DeviceLike) -> int:
+    return {"Allocated": memory_allocated, "Reserved": memory_reserved}[kind](device)
+
+
+def device_memory_stat_peak_value(kind: str, device: DeviceLike) -> int:
+    return {"Allocated": max_memory_allocated, "Reserved": max_memory_reserved}[kind](device)

@@ -6,6 +6,7 @@ from .checkpoint import *
 from .communication import *
 from .environment import *
 from .parallel import *
+from .sharded_weights import *
 from .spawning import *
 
 __getattr__ = lazy_attributes(
@@ -21,6 +22,8 @@ export_submodules(__name__)
 
 inner_paths(
     __name__,
-    "flex_checkpoint flex_checkpoint.dcp flex_checkpoint.dcp.sharded_weight",
+    """flex_checkpoint flex_checkpoint.dcp flex_checkpoint.dcp.full_param
+    flex_checkpoint.dcp.sharded_weight""",
+    ".sharded_weights",
     ".checkpoint",
 )

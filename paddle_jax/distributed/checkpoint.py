@@ -2,86 +2,29 @@
 
 from __future__ import annotations
 
+import functools
 import secrets
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
+from safetensors import safe_open
 
 from .._core.base.errors import require, unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.ranks import world_rank
-from .._core.base.residence import on_device
+from .._core.base.residence import resident
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import set_state
 from .checkpoint_folders import checkpoints_in, commit, number_for
 from .communication.collectives import barrier
-from .communication.group import Group, _get_global_group
+from .communication.group import _get_global_group
 from .communication.primitives import gathered_objects
-
-
-@export
-@dataclass
-class ShardedWeight:
-    """A rank's own block of a larger tensor."""
-
-    key: str
-    local_tensor: Tensor
-    local_shape: tuple[int, ...]
-    global_shape: tuple[int, ...]
-    global_offset: tuple[int, ...]
-    is_flattened: bool = False
-    flattened_range: slice | None = None
-
-    def window(self) -> tuple[slice, ...]:
-        if self.is_flattened:
-            raise unsupported("a flattened ShardedWeight", "give the block in its own shape")
-        return tuple(
-            slice(start, start + size)
-            for start, size in zip(self.global_offset, self.local_shape, strict=True)
-        )
-
-
-ShardedStateDict = dict[str, ShardedWeight]
-__all__ += ["ShardedStateDict"]  # type: ignore[name-defined]  # noqa: F821
-
-
-@export
-def shard_weight(key: str, weight: Tensor, axis: int, group: Group) -> ShardedWeight:
-    """`weight` as this rank's share of a tensor that the group splits along `axis`."""
-    along = np.arange(weight.ndim) == axis
-    return ShardedWeight(
-        key,
-        weight,
-        tuple(weight.shape),
-        tuple(np.where(along, group.nranks, 1) * weight.shape),
-        tuple(along * group.rank * weight.shape),
-    )
-
-
-@export
-def build_sharded_state_dict(
-    state_dict: Mapping[str, Tensor], shard_rules: Mapping[str, int] | None = None, prefix: str = ""
-) -> ShardedStateDict:
-    """`shard_rules` has the axis of each tensor that the tensor-parallel group splits."""
-    from .fleet import get_hybrid_communicate_group
-
-    rules = shard_rules or {}
-    return {
-        prefix + key: shard_weight(
-            prefix + key,
-            tensor,
-            rules.get(key, -1),
-            get_hybrid_communicate_group().get_model_parallel_group()
-            if key in rules
-            else Group([world_rank()], 0),
-        )
-        for key, tensor in state_dict.items()
-    }
+from .rearrangement import Lazy, rearranged
+from .sharded_weights import ShardedWeight, as_block, block_count, whole
 
 
 def _leaves(state_dict: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any, str]]:
@@ -91,23 +34,6 @@ def _leaves(state_dict: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[s
             yield from _leaves(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", state_dict, key
-
-
-def _block(name: str, value: Any) -> Any:
-    is_split = isinstance(value, Tensor) and hasattr(value, "split_group")
-    return shard_weight(name, value, value.split_axis, value.split_group) if is_split else value
-
-
-def _whole(value: Any) -> Any:
-    if isinstance(value, ShardedWeight):
-        whole = np.zeros(value.global_shape, value.local_tensor.dtype.np)
-        for window, part in gathered_objects(
-            (value.window(), np.asarray(value.local_tensor._array())), _get_global_group()
-        ):
-            whole[window] = part
-        return whole
-    array = value._array()
-    return array if isinstance(array, jax.Array) and len(array.devices()) > 1 else np.asarray(array)
 
 
 def _refuse(function: str, **options: Any) -> None:
@@ -142,9 +68,9 @@ def save_state_dict(
         safetensors=safetensors,
         save_replicas=save_replicas,
     )
-    values = {name: _block(name, holder[key]) for name, holder, key in _leaves(state_dict)}
+    values = {name: as_block(name, holder[key]) for name, holder, key in _leaves(state_dict)}
     arrays = {
-        name: _whole(value)
+        name: whole(value)
         for name, value in values.items()
         if isinstance(value, Tensor | ShardedWeight)
     }
@@ -155,6 +81,7 @@ def save_state_dict(
     [token, *_] = gathered_objects(secrets.token_hex(4), _get_global_group())
     draft = folder / f".saving-{token}"
     described = {"names": list(arrays), "values": plain, "rolling": unique_id is None}
+    described["blocks"] = {name: block_count(values[name]) for name in arrays}
     with jax.enable_x64(True), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as writer:
         writer.save(
             draft,
@@ -168,9 +95,9 @@ def save_state_dict(
 
 
 def _read(
-    path: str, unique_id: int | None, shardings: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
-    """The entries that `shardings` names, or all. One without a sharding comes as NumPy data."""
+    path: str, unique_id: int | None, shardings: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, int]]:
+    """The entries, as NumPy data but for those with a sharding, and their `block_count`s."""
     import orbax.checkpoint as ocp
 
     folder = Path(path).resolve()
@@ -184,7 +111,7 @@ def _read(
     )
     wanted = {
         name: ocp.ArrayRestoreArgs(sharding=sharding)
-        if (sharding := (shardings or {}).get(name))
+        if (sharding := shardings.get(name))
         else ocp.RestoreArgs(restore_type=np.ndarray)
         for name in found[number]["names"]
     }
@@ -193,7 +120,44 @@ def _read(
             folder / str(number),
             ocp.args.Composite(arrays=ocp.args.PyTreeRestore(restore_args=wanted)),
         )
-    return {**saved["arrays"], **found[number]["values"]}
+    return {**saved["arrays"], **found[number]["values"]}, found[number].get("blocks", {})
+
+
+def _safetensors_in(folder: Path) -> dict[str, Lazy]:
+    """The tensors of a Hugging Face checkpoint, which may be in several files."""
+    if any(each.stem.isdigit() for each in folder.glob("*.metadata")):
+        raise unsupported(f"loading {folder}", "it holds the shards of Paddle's own ranks")
+    found: dict[str, Lazy] = {}
+    for path in sorted(folder.glob("*.safetensors")):
+        file = safe_open(path, "np")
+        repeated = found.keys() & file.keys()
+        require(not repeated, f"{path} repeats {sorted(repeated)[:3]} of another file", ValueError)
+        found |= {name: functools.partial(file.get_tensor, name) for name in file.keys()}  # noqa: SIM118
+    require(found, f"there are no .safetensors files in {folder}", FileNotFoundError)
+    return found
+
+
+def _entries(
+    path: str,
+    unique_id: int | None,
+    safetensors: bool,
+    aoa_config: Mapping[str, Any] | None,
+    targets: Mapping[str, Any] | None = None,
+) -> Mapping[str, Lazy | None]:
+    """What the checkpoint has for `targets`, or all of it."""
+    blocks = {}
+    if safetensors:
+        found = _safetensors_in(Path(path))
+    else:
+        shardings = {
+            name: each._array().sharding
+            for name, each in (targets or {}).items()
+            if isinstance(each, Tensor) and each.is_dist() and not aoa_config
+        }
+        values, blocks = _read(path, unique_id, shardings)
+        found = {name: functools.partial(values.get, name) for name in values}
+    wanted = None if targets is None else {name: block_count(e) for name, e in targets.items()}
+    return rearranged(aoa_config or {}, found, blocks, wanted)
 
 
 @export
@@ -210,46 +174,39 @@ def load_state_dict(
     worker_groups: Any = None,
     comm_method: Hint[str] = "broadcast",
 ) -> None:
-    """Fill the tensors, each in the layout that it has. If one does not fit, none changes."""
-    _refuse(
-        "load_state_dict",
-        process_group=process_group,
-        aoa_config=aoa_config,
-        safetensors=safetensors,
-        worker_groups=worker_groups,
-    )
+    """Fill the tensors, each in the layout that it has. If one does not fit, none changes.
+
+    With `safetensors`, the folder is a Hugging Face checkpoint. `aoa_config` maps its names.
+    """
+    _refuse("load_state_dict", process_group=process_group, worker_groups=worker_groups)
     entries = list(_leaves(state_dict))
-    targets = {name: _block(name, holder[key]) for name, holder, key in entries}
-    saved = _read(
-        path,
-        unique_id,
-        {
-            name: each._array().sharding
-            for name, each in targets.items()
-            if isinstance(each, Tensor) and each.is_dist()
-        },
-    )
+    targets = {name: as_block(name, holder[key]) for name, holder, key in entries}
+    found = _entries(path, unique_id, safetensors, aoa_config, targets)
     require(
-        targets.keys() <= saved.keys(),
-        f"the checkpoint lacks {sorted(targets.keys() - saved.keys())}",
+        targets.keys() <= found.keys(),
+        f"the checkpoint lacks {sorted(targets.keys() - found.keys())}",
         KeyError,
     )
-    for name, target in targets.items():
+    saved = {name: read() for name in targets if (read := found[name]) is not None}
+    for name in saved:
+        target = targets[name]
         shape = getattr(target, "global_shape", getattr(target, "shape", None))
         require(
             shape is None or tuple(shape) == saved[name].shape,
             f"{name} has shape {shape}, but the checkpoint's has {np.shape(saved[name])}",
         )
-    for name, holder, key in entries:
-        target, value = targets[name], saved[name]
+    for name, holder, key in (each for each in entries if each[0] in saved):
+        target, value = targets[name], saved.pop(name)
         if isinstance(target, ShardedWeight):
             value, target = value[target.window()], target.local_tensor
         if isinstance(target, Tensor):
             set_state(
                 target,
-                wrap(value if isinstance(value, jax.Array) else on_device(value)).astype(
-                    target.dtype
-                ),
+                wrap(
+                    value
+                    if isinstance(value, jax.Array)
+                    else resident(np.asarray(value, order="C"))
+                ).astype(target.dtype),
             )
         else:
             holder[key] = value
@@ -265,9 +222,11 @@ def load_merged_state_dict(
     safetensors: bool = False,
 ) -> dict[str, Any]:
     """Every entry whose name starts with `prefix`, whole."""
-    _refuse("load_merged_state_dict", aoa_config=aoa_config, safetensors=safetensors)
+    found = _entries(path, unique_id, safetensors, aoa_config).items()
+    values = {name: read() for name, read in found if read and name.startswith(prefix or "")}
     return {
-        name: wrap(on_device(value)) if isinstance(value, np.ndarray) else value
-        for name, value in _read(path, unique_id).items()
-        if name.startswith(prefix or "")
+        name: wrap(resident(np.asarray(value, order="C")))
+        if isinstance(value, np.ndarray)
+        else value
+        for name, value in values.items()
     }

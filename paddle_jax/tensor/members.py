@@ -27,6 +27,7 @@ from .._core.deferred.donation import never_donate
 from .._core.engine import views
 from .._core.engine.convert import from_host
 from .._core.engine.dispatch import apply
+from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import move, rebind, snapshot
 from .._core.graph.variable import Variable
@@ -258,11 +259,20 @@ def offset(self: Tensor) -> int:
 
 @method
 def data_ptr(self: Tensor) -> int:
-    """A number that tensors share if they start at the same place in one storage."""
+    """The address of the first element in a copy on the host, which each call brings up to date.
+
+    Libraries read tensors through it. What they write there does not reach the tensor.
+    """
     if not self.size:
         return 0
+    require(in_dynamic_mode(), "a tensor of a graph has no address", UnknownValueError)
     views.share(self, wrap(self._value), None, detached=True)
-    return id(self._storage) + offset(self)
+    storage: Any = self._storage
+    content = np.asarray(wrap(storage._value)._array(), order="C").reshape(-1).view(np.uint8)
+    if storage.mirror is None or storage.mirror.size != content.size:
+        storage.mirror = np.empty_like(content)
+    storage.mirror[:] = content
+    return int(storage.mirror.ctypes.data) + offset(self)
 
 
 @method

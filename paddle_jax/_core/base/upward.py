@@ -32,7 +32,8 @@ UPWARD: dict[str, dict[str, str]] = {
     # Names that Paddle files under a package lower than their work.
     "autograd.ir_backward": {"static.backward": "gradients"},
     "framework": {
-        "base.framework": """Variable _current_expected_place _dygraph_tracer
+        "base.framework": """Variable _current_expected_place _current_expected_place_
+            _dygraph_tracer
             convert_np_dtype_to_dtype_ core dygraph_only get_flags in_dygraph_mode in_dynamic_mode
             in_dynamic_or_pir_mode in_pir_mode set_flags use_pir_api""",
         "base.layer_helper": "LayerHelper",
@@ -41,7 +42,10 @@ UPWARD: dict[str, dict[str, str]] = {
     "framework.io_utils": {"static.scope": "get_value is_pir_fetch_var set_value"},
     "framework.random": {"static.program": "default_main_program default_startup_program"},
     "jit": {"exchange.saving": "save", "exchange.translated_layer": "TranslatedLayer load"},
-    "nn.layer.layers": {"static.program": "startup_program_of"},
+    "nn.layer.layers": {
+        "distributed.sharded_weights": "full_param layer_sharded_state_dict",
+        "static.program": "startup_program_of",
+    },
     "tensor.math": {
         "operators.elementwise": """_add_with_axis _divide_with_axis _multiply_with_axis
             _subtract_with_axis"""

@@ -39,6 +39,9 @@ def view_steps(view: View | None) -> list[View]:
 class Storage:
     """The value that a tensor, its views and their detached twins share."""
 
+    mirror: Any = None
+    """Bytes on the host that give it an address, once `data_ptr` has asked for one."""
+
     def __init__(self, value: Any, edge: Edge | None) -> None:
         self._value, self.edge = value, edge
         self.stamp = 0

@@ -172,6 +172,14 @@ class Layer(LayerTree):
             raise
         return outputs
 
+    def sharded_state_dict(self, structured_name_prefix: str = "") -> dict[str, Any]:
+        """The state, with each tensor as this rank's block of a whole one."""
+        return from_above(__name__, "layer_sharded_state_dict")(self, structured_name_prefix)
+
+    def full(self, aoa_config: Any = None, **kwargs: Any) -> Any:
+        """The names and whole tensors of the state, as `aoa_config` rearranges them."""
+        return from_above(__name__, "full_param")(self.sharded_state_dict(), aoa_config, **kwargs)
+
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> HookRemoveHelper:
