@@ -45,3 +45,8 @@ def get_rank(group: groups.Group | None = None) -> int:
 @export
 def get_world_size(group: groups.Group | None = None) -> int:
     return world_size() if group is None else group.nranks
+
+
+def in_auto_parallel_align_mode() -> bool:
+    """Paddle's mode for comparing its kinds of parallelism bit by bit, which is never on here."""
+    return False

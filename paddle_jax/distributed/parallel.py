@@ -13,6 +13,7 @@ from .._core.base.namespace import export
 from .._core.engine.state import tracking
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_state
+from .communication.collectives import broadcast
 from .communication.group import Group, _get_global_group
 from .communication.primitives import ReduceOp, reduced, run_pending
 
@@ -29,6 +30,21 @@ def copy_from_first(tensors: Iterable[Tensor], group: Group) -> None:
             ):
                 set_state(tensor, value)
         run_pending()
+
+
+def sync_params_buffers(
+    model: nn.Layer,
+    comm_group: Group | None = None,
+    src_rank: int = 0,
+    is_model_parallel: bool = False,
+    fuse_params: Hint[bool] = True,
+) -> None:
+    """Give every rank the state of `src_rank`, but for what is marked as its own."""
+    for each in model.state_dict().values():
+        is_split = is_model_parallel and getattr(each, "is_distributed", False)
+        if not (is_split or getattr(each, "no_sync", False)):
+            with tracking(False):
+                broadcast(each, src_rank, comm_group)
 
 
 def average_gradients(parameters: Iterable[Any], group: Group, may_be_unused: bool = False) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import jax
 import numpy as np
 
-from .._core.base.errors import unsupported
+from .._core.base.errors import require, unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
 from .._core.base.ranks import world_rank
@@ -80,6 +80,19 @@ def build_sharded_state_dict(
         )
         for key, tensor in state_dict.items()
     }
+
+
+def make_replicated_sharded_weight(key: str, tensor: Tensor) -> ShardedWeight:
+    return build_sharded_state_dict({key: tensor})[key]
+
+
+def create_sharded_weight_with_new_local(
+    new_key: str, new_local_tensor: Tensor, reference_tensor: ShardedWeight
+) -> ShardedWeight:
+    """Another block in the same place."""
+    shape, wanted = tuple(new_local_tensor.shape), tuple(reference_tensor.local_shape)
+    require(shape == wanted, f"the new block has shape {shape}, not {wanted}", ValueError)
+    return replace(reference_tensor, key=new_key, local_tensor=new_local_tensor)
 
 
 def as_block(name: str, value: Any) -> Any:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import dataclasses
 import glob
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .. import nn
+from .._core.backends.tiers import Heat, is_tiered
 from .._core.base import names
 from .._core.base.errors import require
 from .._core.base.residence import on_device
@@ -22,6 +23,7 @@ from ..static.input import InputSpec
 from .files import ExportedModel, load_model
 from .formats import OLDER_PROGRAM, PARAMETERS, PROGRAM, STABLEHLO, is_program, locate
 
+SIZES_PER_MODEL, RECORDING_SECONDS_PER_TENSOR = 1024, 0.002
 _SUFFIXES = PROGRAM, OLDER_PROGRAM, STABLEHLO
 
 
@@ -33,6 +35,7 @@ class TranslatedLayer(nn.Layer):
         self._models = dict(models)
         self._held: dict[str, Tensor] = {}
         self._compiled: dict[str, Any] = {}
+        self._heats: dict[Any, Heat] = {}
         for method, model in models.items():
             for name in model.arrays:
                 if name not in self._held:
@@ -56,12 +59,24 @@ class TranslatedLayer(nn.Layer):
     def _interpret(self, method: str, *inputs: Tensor) -> list[Tensor]:
         return self._models[method].function(self._held, inputs)
 
+    def _heat(self, method: str, inputs: Sequence[Tensor]) -> Heat:
+        """Recording a graph costs more than a run, so sizes that seldom come are run op by op."""
+        key = (method, *(each._value.shape for each in inputs))
+        if key not in self._heats:
+            if len(self._heats) >= SIZES_PER_MODEL:
+                self._heats = {key: each for key, each in self._heats.items() if each.is_hot()}
+            self._heats[key] = Heat(RECORDING_SECONDS_PER_TENSOR * (len(self._held) + 1))
+        return self._heats[key]
+
     @not_to_static
     def _run(self, method: str, *inputs: Any) -> Any:
         model = self._models[method]
         tensors = model.checked(inputs)
         if model.is_one_op or model.is_dynamic or not in_dynamic_mode():
             outputs = self._interpret(method, *tensors)
+        elif is_tiered() and not (heat := self._heat(method, tensors)).is_hot():
+            with heat.in_parts():
+                outputs = self._interpret(method, *tensors)
         else:
             if method not in self._compiled:
                 self._compiled[method] = StaticFunction(

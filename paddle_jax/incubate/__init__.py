@@ -1,6 +1,6 @@
 """The experimental parts of Paddle that libraries use."""
 
-from .._core.base.namespace import inner_paths, lazy_attributes, refused
+from .._core.base.namespace import inner_paths, lazy_attributes, refused, refused_paths
 
 __getattr__ = lazy_attributes(
     __name__,
@@ -13,4 +13,9 @@ __getattr__ = lazy_attributes(
 )
 inner_paths(__name__, "tensor tensor.math", "..geometric")
 inner_paths(__name__, "tensor.manipulation")
+refused_paths(
+    f"{__name__}.tensor.manipulation",
+    "async_offload async_offload_with_offset",
+    "it needs CUDA streams",
+)
 create_async_load = refused("create_async_load", "it needs CUDA streams")

@@ -9,7 +9,6 @@ import numpy as np
 
 from .. import tensor as ops
 from .._core.authoring.args import one_of
-from .._core.base.errors import unsupported
 from .._core.base.hints import Hint
 from .._core.base.spec import Spec
 from .._core.engine.kernel import host_kernel
@@ -163,7 +162,10 @@ def yolo_box(
     )
 
 
-@op("*,multiclass_nms,multiclass_nms2 BBoxes Scores RoisNum -> Out Index NmsRoisNum")
+@op(
+    "*,multiclass_nms,multiclass_nms2 BBoxes Scores RoisNum BBoxes@LOD=lengths"
+    " -> Out Index NmsRoisNum"
+)
 def multiclass_nms3(
     bboxes: Tensor,
     scores: Tensor,
@@ -175,12 +177,13 @@ def multiclass_nms3(
     normalized: bool = True,
     nms_eta: float = 1.0,
     background_label: int = 0,
+    *,
+    lengths: Lengths = None,
 ) -> Any:
-    if rois_num is not None:
-        raise unsupported("multiclass_nms3(rois_num=...)", "give boxes of shape [batch, boxes, 4]")
     return multiclass_nms(
         bboxes,
         scores,
+        _counts(bboxes, rois_num, lengths) if scores.ndim == 2 else None,
         score_threshold=score_threshold,
         nms_top_k=nms_top_k,
         keep_top_k=keep_top_k,

@@ -90,8 +90,17 @@ def slice_(
     infer_flags: Hint[Any] = (),
     decrease_axis: Sequence[int] = (),
 ) -> Tensor:
-    part = ops.slice(input, axes, starts, ends)
-    return _without(part, decrease_axis)
+    if not decrease_axis:
+        return ops.slice(input, axes, starts, ends)
+    # By position, since a graph cannot tell that computed bounds are one apart.
+    index: list[Any] = [slice(None)] * input.ndim
+    for at, (axis, start, end) in enumerate(zip(axes, as_ints(starts), as_ints(ends), strict=True)):
+        if axis in decrease_axis:
+            index[axis] = start if isinstance(start, int) else starts[at].reshape([])
+        else:
+            known = isinstance(start, int) and isinstance(end, int)
+            index[axis] = slice(start, end) if known else slice(starts[at], ends[at])
+    return input[tuple(index)]
 
 
 def _without(x: Tensor, axes: Sequence[int]) -> Tensor:

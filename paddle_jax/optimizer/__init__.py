@@ -1,6 +1,6 @@
 """Optimizers and learning-rate schedules."""
 
-from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes
+from .._core.base.namespace import export_submodules, inner_paths, lazy_attributes, refused_paths
 from .adaptive import *
 from .descent import *
 from .lbfgs import *
@@ -14,4 +14,9 @@ inner_paths(
     __name__,
     """adadelta adagrad adam adamax adamw asgd lamb momentum nadam radam rmsprop
     rprop sgd""",
+)
+refused_paths(
+    __name__,
+    "fusion_utils.FusionStorageHelper fusion_utils._share_tensor_ipc_meta",
+    "processes share no device memory here",
 )

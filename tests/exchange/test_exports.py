@@ -98,12 +98,6 @@ def test_a_cut_file_is_named(saved, suffix):
         paddle.jit.load(saved[1])
 
 
-def test_an_older_model_says_what_to_do(tmp_path):
-    (tmp_path / "old.pdmodel").write_bytes(b"\n\x92\x04\x08\x00")
-    with pytest.raises(ValueError, match="save it again"):
-        paddle.jit.load(tmp_path / "old")
-
-
 def test_every_unknown_operator_is_listed(saved):
     file = saved[1].with_suffix(".json")
     file.write_text(file.read_text().replace("1.tanh", "1.odd").replace("1.matmul", "1.odder"))

@@ -54,6 +54,7 @@ def _elements(tensor: Tensor, convert: Callable[[Any], Any]) -> tuple[Any, ...]:
 
 
 def _single(tensor: Tensor, convert: Callable[[Any], Any]) -> Any:
+    tensor = tensor.reshape([]) if tensor.size == -1 else tensor  # A run will check it.
     require(tensor.size == 1, f"expected a tensor with one element, got shape {tensor.shape}")
     return _elements(tensor, convert)[0]
 

@@ -125,3 +125,14 @@ def refused(name: str, reason: str = "it needs Paddle's C++ runtime") -> Any:
         raise unsupported(name, reason)
 
     return type(name.rpartition(".")[2], (), {"__new__": refuse, "refusal": reason})
+
+
+def refused_paths(package: str, names: str, reason: str) -> None:
+    """Make `refused` stand-ins importable under these dotted names, below `package`."""
+    for dotted in names.split():
+        *parts, name = dotted.split(".")
+        paths = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+        for path in paths:
+            if f"{package}.{path}" not in sys.modules:
+                inner_paths(package, path)
+        vars(sys.modules[".".join([package, *parts])])[name] = refused(name, reason)

@@ -102,6 +102,8 @@ def _probe(op: Op, operands: Operands, sizes: dict[Dimension, int], guess: int |
         columns[2] = columns[0]
     # A size that only a guess supplied says nothing about the real one.
     doubtful = set(sizes.values()) if len(sizes) > 1 else set()
+    if any(not each.needs_no_data for each in op.late):
+        doubtful.add(0)  # Computed bounds all get one trial value, so their distance is 0.
     outputs = tuple(
         _merged(list(examples), doubtful, guess is not None)
         for examples in zip(*columns, strict=True)

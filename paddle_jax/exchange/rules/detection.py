@@ -42,10 +42,10 @@ def _nms(
 
 
 @rule
-def _multiclass_nms3(w: Writer, boxes: Any, scores: Any, **attrs: Any) -> Any:
+def _multiclass_nms3(w: Writer, *operands: Any, **attrs: Any) -> Any:
     attrs |= _floats(**{key: attrs[key] for key in ("score_threshold", "nms_threshold", "nms_eta")})
     attrs["normalized"] = bool(attrs["normalized"])
-    return w.direct("multiclass_nms3", boxes, scores, None, **attrs)
+    return w.direct("multiclass_nms3", *operands, **attrs)
 
 
 @rule

@@ -23,7 +23,7 @@ from .registry import each_of, expansion, rule
 
 
 def _unary(name: str, w: Writer, x: Any, **_: Any) -> Any:
-    result = w.expected[0].dtype
+    x, result = w.tensor(x), w.expected[0].dtype
     return w.op(
         name, w.tensor(x, result if result in INEXACT and x._value.dtype.kind in "biu" else None)
     )

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from ... import tensor as ops
-from ..._core.base.hints import Hint
 from ..._core.engine.late import Late
 from ..._core.engine.tensor import Tensor
 from ..writer import Writer, refuse_if
-from .registry import RULES, each_of, expansion, rule
+from .registry import each_of, expansion, rule
 
 END = 2**31 - 1
 
@@ -58,7 +57,6 @@ def _select(w: Writer, x: Any, axis: int, index: Any) -> Any:
     return w.sliced(x, [axis], [start], [w.op("add", start, w.tensor(1, np.int64))], [axis])
 
 
-@rule
 def _slice_write(w: Writer, x: Any, new: Any, *given: Any, entries: Any) -> Any:
     x, new, starts = w.tensor(x), w.tensor(new, w.expected[0].dtype), iter(given)
     kinds = [kind for kind, *_ in entries]
@@ -86,19 +84,6 @@ def _slice_write(w: Writer, x: Any, new: Any, *given: Any, entries: Any) -> Any:
     lists = [w.ints(each) for each in zip(*spans, strict=True)]
     attrs = {"axes": np.arange(len(spans)), "decrease_axes": [], "none_axes": []}
     return w.direct("set_value_with_tensor", x, new, *lists, **attrs)
-
-
-def _shaped_back(w: Writer, parent: Any, new: Any, **_: Any) -> Any:
-    return w.op("reshape", new, w.op("shape64", parent))
-
-
-for _view in ("flatten", "reshape", "squeeze", "unflatten", "unsqueeze"):
-    RULES[f"{_view}_write"] = _shaped_back
-
-
-@expansion
-def _transpose_write(parent: Hint[Tensor], new: Tensor, *, perm: Any) -> Any:
-    return new.transpose(np.argsort([each % new.ndim for each in perm]).tolist())
 
 
 def _nd_index(x: Tensor, indices: Sequence[Tensor], axes: Sequence[int]) -> Tensor:

@@ -38,6 +38,9 @@ def _check(batch_size: Any, shuffle: Any, drop_last: Any) -> None:
 
 @export
 class BatchSampler(Sampler[list[int]]):
+    _acc_steps = 1
+    """Trainers set it to get the batches of several steps as one."""
+
     def __init__(
         self,
         dataset: Any = None,
@@ -66,10 +69,11 @@ class BatchSampler(Sampler[list[int]]):
         self.batch_size, self.shuffle, self.drop_last = batch_size, shuffle, drop_last
 
     def __iter__(self) -> Iterator[list[int]]:
-        return batched(self.sampler, self.batch_size, self.drop_last)
+        return batched(self.sampler, self.batch_size * self._acc_steps, self.drop_last)
 
     def _count(self, samples: int) -> int:
-        return samples // self.batch_size if self.drop_last else -(-samples // self.batch_size)
+        size = self.batch_size * self._acc_steps
+        return samples // size if self.drop_last else -(-samples // size)
 
     def __len__(self) -> int:
         return self._count(len(self.sampler))
@@ -111,8 +115,10 @@ class DistributedBatchSampler(BatchSampler):
         if self.shuffle:
             np.random.RandomState(self.epoch).shuffle(order)
             self.epoch += 1
-        rounds = batched(order.tolist(), self.batch_size * self.nranks, self.drop_last)
-        return (np.reshape(each, (self.nranks, -1))[self.local_rank].tolist() for each in rounds)
+        rounds = batched(order.tolist(), self.batch_size * self.nranks, False)
+        own = (np.reshape(each, (self.nranks, -1))[self.local_rank].tolist() for each in rounds)
+        indices = itertools.chain.from_iterable(own)
+        return batched(indices, self.batch_size * self._acc_steps, self.drop_last)
 
     def __len__(self) -> int:
         return self._count(self.num_samples)

@@ -137,9 +137,14 @@ class _Expressions(ast.NodeTransformer):
         node.func = _helper("callee", node, node.func)
         return node
 
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self.generic_visit(node)
+        node.value = _helper("assigned", node, ast.List([node.value], ast.Load()))
+        return node
+
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         plain = ast.Pass() if node.value is None else ast.Assign([node.target], node.value)
-        return self.generic_visit(ast.copy_location(plain, node))
+        return self.visit(ast.copy_location(plain, node))
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if hasattr(node, "stop"):

@@ -49,13 +49,34 @@ def _refusal(what: str) -> ConversionError:
 class _Recording(threading.local):
     inside = False
     """A branch or a loop on a tensor is being recorded, so its Python effects would be wrong."""
+    fresh: set[int] = set()
+    """The ids of objects that it has made itself, and so may change. No older one can get them."""
 
 
 _recording = _Recording()
 
 
+def _owners(holder: list[Any]) -> int:
+    return sys.getrefcount(holder[0])
+
+
+_ONLY_THE_HOLDER = _owners([[]])
+
+
+def assigned(holder: list[Any]) -> Any:
+    """The value in `holder`. If nothing else refers to it, the running block has just made it."""
+    if _recording.inside and _owners(holder) == _ONLY_THE_HOLDER:
+        _recording.fresh.add(id(holder[0]))
+        if type(holder[0]) in (list, dict):
+            parts = holder[0]
+            for key in range(len(parts)) if type(parts) is list else parts:
+                if _owners([parts[key]]) == _ONLY_THE_HOLDER + 1:
+                    _recording.fresh.add(id(parts[key]))
+    return holder[0]
+
+
 def mutated(target: Any) -> Any:
-    if _recording.inside and not isinstance(target, Tensor):
+    if _recording.inside and not isinstance(target, Tensor) and id(target) not in _recording.fresh:
         raise _refusal(f"Changing a {type(target).__name__} in a branch or a loop on a tensor")
     return target
 
@@ -139,6 +160,7 @@ class _Locals:
 @contextlib.contextmanager
 def _recorded() -> Iterator[None]:
     before, _recording.inside = _recording.inside, True
+    outer, _recording.fresh = _recording.fresh, set()
     try:
         yield
     except Exception as error:
@@ -149,7 +171,7 @@ def _recorded() -> Iterator[None]:
             )
         raise
     finally:
-        _recording.inside = before
+        _recording.inside, _recording.fresh = before, outer
 
 
 def branch(test: Any, first: Thunk, second: Thunk, carried: Names) -> None:

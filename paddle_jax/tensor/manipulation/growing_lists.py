@@ -52,15 +52,18 @@ def _agreed_sizes(sizes: Any) -> Any:
 
 
 class _Ragged:
-    """Items whose shapes may differ: all their elements in a row, and a table of the shapes."""
+    """Items whose shapes may differ: all their elements in a row, and a table of the shapes.
+
+    A dummy item of one element comes first, since Paddle's operators fail on some empty tensors.
+    """
 
     def __init__(self, like: Tensor) -> None:
         self.like = like._value.spec
-        self.flat = as_rows((), from_host(np.zeros((), self.like.dtype), like.dtype))
-        self.shapes = as_rows((), from_host(np.zeros(like.ndim, np.int64)))
+        element, sizes = from_host(0, like.dtype), from_host(np.ones(like.ndim, np.int64))
+        self.flat, self.shapes = as_rows([element], element), as_rows([sizes], sizes)
 
     def _before(self, at: Any) -> Tensor:
-        return self.flat[: self.shapes[:at].prod(1).sum()]
+        return self.flat[: self.shapes[: at + 1].prod(1).sum()]
 
     def _shaped(self, flat: Tensor, sizes: Sequence[Any], first: Sequence[int] = ()) -> Tensor:
         known = (*first, *self.like.shape[len(self.like.shape) + len(first) - len(sizes) :])
@@ -72,22 +75,22 @@ class _Ragged:
         require(x.ndim == self.like.ndim, "a list that grows in a graph holds tensors of one rank")
         self.like = self.like._replace(shape=tuple(a if a == b else -1 for a, b in sizes))
         overwrite(self.flat, concat_kernel(self._before(at), x.flatten(), axis=0))
-        overwrite(self.shapes, write_row(self.shapes, shape(x), at))
+        overwrite(self.shapes, write_row(self.shapes, shape(x), at + 1))
 
     def item(self, at: Any, count: Tensor) -> Tensor:
-        sizes, at = self.shapes[:count][at], at % count
+        sizes, at = self.shapes[1 : count + 1][at], at % count
         return self._shaped(self._before(at + 1)[self._before(at).numel() :], sizes.unbind())
 
     def stacked(self, count: Tensor) -> Tensor:
-        sizes = _agreed_sizes(self.shapes[:count]).unbind()
-        return self._shaped(self._before(count), [count, *sizes], [-1])
+        sizes = _agreed_sizes(self.shapes[1 : count + 1]).unbind()
+        return self._shaped(self._before(count)[1:], [count, *sizes], [-1])
 
     def joined(self, axis: int, count: Tensor) -> Tensor:
-        axis, shapes = axis_index(axis, self.like.ndim), self.shapes[:count]
+        axis, shapes = axis_index(axis, self.like.ndim), self.shapes[1 : count + 1]
         if axis:
             return self.stacked(count).moveaxis(0, axis).flatten(axis, axis + 1)
         others = _agreed_sizes(shapes[:, 1:]).unbind() if self.like.ndim > 1 else ()
-        return self._shaped(self._before(count), [shapes[:, 0].sum(), *others], [-1])
+        return self._shaped(self._before(count)[1:], [shapes[:, 0].sum(), *others], [-1])
 
 
 class GrowingList:

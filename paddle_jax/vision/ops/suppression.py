@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -99,6 +99,15 @@ def nms(
     )
 
 
+def _by_image(boxes: Any, scores: Any, counts: Any) -> Iterator[tuple[Any, Any]]:
+    """Each image's boxes and scores, with the classes first."""
+    if counts is None:
+        boxes = np.broadcast_to(boxes[:, None], (*scores.shape, boxes.shape[-1]))
+        return zip(boxes, scores, strict=True)
+    parts = (np.split(each.swapaxes(0, 1), np.cumsum(counts)[:-1], 1) for each in (boxes, scores))
+    return zip(*parts, strict=True)
+
+
 def _detections(
     boxes: Any,
     scores: Any,
@@ -106,21 +115,27 @@ def _detections(
     most: int,
     choose: Callable[[Any, Any], tuple[Any, Any]],
     by_score: bool,
+    counts: Any = None,
 ) -> tuple[Any, Any, Any]:
-    """Rows of (label, score, box), their flat indices, and their number in each image."""
-    rows, indices = [], []
-    for image, (corners, table) in enumerate(zip(boxes, scores, strict=True)):
+    """Rows of (label, score, box), their flat indices, and their number in each image.
+
+    With `counts`, the first axis has the regions of all images, and each class has its own box.
+    """
+    rows, indices, seen = [], [], 0
+    for corners, table in _by_image(boxes, scores, counts):
         found = [
             (label, *each)
             for label, line in enumerate(table)
             if label != background
-            for each in zip(*choose(corners, line), strict=True)
+            for each in zip(*choose(corners[label], line), strict=True)
         ]
         triples = np.array(found, np.float64).reshape(-1, 3)
         best = _ranked(triples[:, 2], most=most)
         label, index, score = triples[best if by_score else np.sort(best)].T
-        rows.append(np.column_stack([label, score, corners[index.astype(int)]]).astype(boxes.dtype))
-        indices.append(index + image * len(corners))
+        chosen = corners[label.astype(int), index.astype(int)]
+        rows.append(np.column_stack([label, score, chosen]).astype(boxes.dtype))
+        indices.append(index + seen if counts is None else (index + seen) * len(table) + label)
+        seen += table.shape[1]
     return (
         np.concatenate(rows),
         np.concatenate(indices).astype(_INT32)[:, None],
@@ -136,6 +151,7 @@ def _detection_specs(boxes: Spec, *_: Any, **__: Any) -> tuple[Spec, ...]:
 def multiclass_nms(
     boxes: Any,
     scores: Any,
+    counts: Any,
     *,
     score_threshold: float,
     nms_top_k: int,
@@ -153,9 +169,10 @@ def multiclass_nms(
             int(not normalized),
             nms_eta,
         )
+        kept = kept if counts is None else np.sort(kept)
         return kept, line[kept]
 
-    return _detections(boxes, scores, background_label, keep_top_k, choose, False)
+    return _detections(boxes, scores, background_label, keep_top_k, choose, False, counts)
 
 
 @host_kernel(_detection_specs)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -18,6 +20,7 @@ from ...._core.engine.tensor import Edge, Tensor, wrap
 from ...._core.engine.writes import snapshot
 from ...._core.random.generator import default_generator
 from ....jit.recording import flatten, unflatten
+from ..layers.mpu.random import get_rng_state_tracker
 
 
 @kernel(differentiable=False)
@@ -60,6 +63,25 @@ class _Recomputed(Node):
         self.inputs = []
 
 
+@contextlib.contextmanager
+def switch_rng_state_tracker(rng_state: Any, tracker: Mapping[str, Any]) -> Iterator[None]:
+    """Inside the block, draw from an earlier `get_rng_state()` and `get_states_tracker()`."""
+    streams = get_rng_state_tracker()
+    before = default_generator.get_state(), streams.get_states_tracker()
+    default_generator.set_state(rng_state[0])
+    streams.set_states_tracker(tracker)
+    try:
+        yield
+    finally:
+        default_generator.set_state(before[0])
+        streams.set_states_tracker(before[1])
+
+
+def check_recompute_necessary(inputs: Any) -> None:
+    if all(each.stop_gradient for each in flatten(inputs)[0] if isinstance(each, Tensor)):
+        warnings.warn("no input of this recomputed block needs a gradient", stacklevel=2)
+
+
 def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """`function(*args, **kwargs)`, keeping only its inputs for `backward()`.
 
@@ -73,7 +95,8 @@ def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     inputs = [each for each in leaves if isinstance(each, Tensor)]
     if not (state.grad_enabled and in_dynamic_mode() and inputs):
         return function(*args, **kwargs)
-    random_state, autocast = default_generator.get_state(), state.autocast
+    randomness = [default_generator.get_state()], get_rng_state_tracker().get_states_tracker()
+    autocast = state.autocast
     arguments = [None if isinstance(each, Tensor) else [each] for each in leaves]
 
     def again(tensors: Sequence[Tensor]) -> list[Any]:
@@ -81,15 +104,12 @@ def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         args, kwargs = unflatten(
             structure, (next(given) if each is None else each[0] for each in arguments)
         )
-        now, casting, state.autocast = default_generator.get_state(), state.autocast, autocast
-        if preserve:
-            default_generator.set_state(random_state)
+        casting, state.autocast = state.autocast, autocast
         try:
-            return flatten(function(*args, **kwargs))[0]
+            with switch_rng_state_tracker(*randomness) if preserve else contextlib.nullcontext():
+                return flatten(function(*args, **kwargs))[0]
         finally:
             state.autocast = casting
-            if preserve:
-                default_generator.set_state(now)
 
     node = _Recomputed(again, inputs)
     with tracking(False):

@@ -42,6 +42,9 @@ class _Timer:
         return seconds
 
 
+_GPUEventTimer = _Timer  # It waits for the device, so it measures that too.
+
+
 class Timers:
     def __init__(self) -> None:
         self.timers: dict[str, _Timer] = {}
