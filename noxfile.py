@@ -2,7 +2,7 @@
 
 import nox
 
-nox.options.sessions = ["lint", "types", "layers", "tests"]
+nox.options.sessions = ["lint", "types", "layers", "tests", "onnx"]
 nox.options.default_venv_backend = "uv|virtualenv"
 
 
@@ -38,6 +38,13 @@ def tests(session: nox.Session) -> None:
         "PYTHONDONTWRITEBYTECODE": None,
     }
     session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs, env=quick)
+
+
+@nox.session
+def onnx(session: nox.Session) -> None:
+    """Apart from the others, because the converter holds Orbax back."""
+    session.install("-e", ".[onnx]", "hypothesis", "pytest")
+    session.run("pytest", "tests/exchange/test_onnx.py")
 
 
 @nox.session(python="3.12")

@@ -78,6 +78,7 @@ from . import jit as jit
 from . import linalg as linalg
 from . import metric as metric
 from . import nn as nn
+from . import onnx as onnx
 from . import optimizer as optimizer
 from . import pir as pir
 from . import pir_utils as pir_utils
@@ -102,6 +103,7 @@ from paddle_jax.distributed.parallel import DataParallel as DataParallel
 from paddle_jax.device.streams import Event as Event
 from paddle_jax.framework.top_level import Generator as Generator
 from paddle_jax.framework.parameter import LazyGuard as LazyGuard
+from paddle_jax.framework.raw_memory import MmapStorage as MmapStorage
 from paddle_jax.hapi.model import Model as Model
 from paddle_jax.framework.param_attr import ParamAttr as ParamAttr
 from paddle_jax._core.base.size import Size as Size

@@ -1,10 +1,13 @@
+import os
 import runpy
+from pathlib import Path
 
 import chex
 import jax
 import numpy as np
 import pytest
 from harness import ROOT, floats, ints, run_on_jax, run_python
+from PIL import Image, ImageDraw
 
 import paddle_jax as paddle
 from paddle_jax.nn import functional as F
@@ -74,3 +77,14 @@ class TestPerExampleGradients(chex.TestCase):
         F.cross_entropy(example["model"](paddle.to_tensor(x)), paddle.to_tensor(labels)).backward()
         for name, parameter in example["model"].named_parameters():
             np.testing.assert_allclose(grads[name].mean(0), parameter.grad, atol=1e-6)
+
+
+@pytest.mark.skipif("PP_OCR" not in os.environ, reason="PP_OCR names the folder of the models")
+def test_the_published_ocr_models_read_a_page(tmp_path):
+    lines, page = ["Invoice 2048", "Total due: 317.50"], Image.new("RGB", (480, 200), "white")
+    ImageDraw.Draw(page).text((30, 30), "\n".join(lines), "black", font_size=40, spacing=30)
+    page.save(tmp_path / "page.png")
+    names = "ch_PP-OCRv4_det_infer", "ch_PP-OCRv4_rec_infer", "ppocr_keys_v1.txt"
+    files = [next(Path(os.environ["PP_OCR"]).rglob(name)) for name in names]
+    done = run_on_jax(EXAMPLES / "read_text.py", tmp_path / "page.png", *files)
+    assert done.stdout.replace(" ", "").split() == [each.replace(" ", "") for each in lines]

@@ -6,12 +6,15 @@ import paddle_jax.distributed.communication.stream as paddle_jax_distributed_com
 
 from . import auto_parallel as auto_parallel
 from . import checkpoint as checkpoint
+from . import checkpoint_folders as checkpoint_folders
 from . import communication as communication
 from . import environment as environment
 from . import fleet as fleet
 from . import job as job
 from . import launch as launch
 from . import parallel as parallel
+from . import rearrangement as rearrangement
+from . import sharded_weights as sharded_weights
 from . import sharding as sharding
 from . import spawning as spawning
 from . import sync_batch_norm as sync_batch_norm
@@ -35,7 +38,7 @@ from paddle_jax.distributed.auto_parallel.plans import SequenceParallelDisable a
 from paddle_jax.distributed.auto_parallel.plans import SequenceParallelEnable as SequenceParallelEnable
 from paddle_jax.distributed.auto_parallel.plans import SequenceParallelEnd as SequenceParallelEnd
 from paddle_jax.distributed.auto_parallel.mesh import Shard as Shard
-from paddle_jax.distributed.checkpoint import ShardedWeight as ShardedWeight
+from paddle_jax.distributed.sharded_weights import ShardedWeight as ShardedWeight
 from paddle_jax.distributed.auto_parallel.training import ShardingStage1 as ShardingStage1
 from paddle_jax.distributed.auto_parallel.training import ShardingStage2 as ShardingStage2
 from paddle_jax.distributed.auto_parallel.training import ShardingStage3 as ShardingStage3
@@ -49,7 +52,7 @@ from paddle_jax.distributed.communication.collectives import alltoall_single as 
 from paddle_jax.distributed.communication.collectives import barrier as barrier
 from paddle_jax.distributed.communication.collectives import broadcast as broadcast
 from paddle_jax.distributed.communication.collectives import broadcast_object_list as broadcast_object_list
-from paddle_jax.distributed.checkpoint import build_sharded_state_dict as build_sharded_state_dict
+from paddle_jax.distributed.sharded_weights import build_sharded_state_dict as build_sharded_state_dict
 from paddle_jax.distributed.communication.group import destroy_process_group as destroy_process_group
 from paddle_jax.distributed.auto_parallel.api import dtensor_from_fn as dtensor_from_fn
 from paddle_jax.distributed.communication.collectives import gather as gather
@@ -58,6 +61,7 @@ from paddle_jax.distributed.communication.group import get_group as get_group
 from paddle_jax.distributed.auto_parallel.mesh import get_mesh as get_mesh
 from paddle_jax.distributed.environment import get_rank as get_rank
 from paddle_jax.distributed.environment import get_world_size as get_world_size
+from paddle_jax.distributed.environment import in_auto_parallel_align_mode as in_auto_parallel_align_mode
 from paddle_jax.distributed.environment import init_parallel_env as init_parallel_env
 from paddle_jax.distributed.communication.messages import irecv as irecv
 from paddle_jax.distributed.communication.group import is_available as is_available
@@ -85,7 +89,7 @@ from paddle_jax.distributed.auto_parallel.api import shard_layer as shard_layer
 from paddle_jax.distributed.auto_parallel.training import shard_optimizer as shard_optimizer
 from paddle_jax.distributed.auto_parallel.training import shard_scaler as shard_scaler
 from paddle_jax.distributed.auto_parallel.api import shard_tensor as shard_tensor
-from paddle_jax.distributed.checkpoint import shard_weight as shard_weight
+from paddle_jax.distributed.sharded_weights import shard_weight as shard_weight
 from paddle_jax.distributed.communication.group import shutdown_process_group as shutdown_process_group
 from paddle_jax.distributed.spawning import spawn as spawn
 from paddle_jax.distributed.fleet.layers.mpu.mp_ops import split as split

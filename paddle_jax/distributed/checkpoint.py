@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 import secrets
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -82,6 +83,7 @@ def save_state_dict(
     draft = folder / f".saving-{token}"
     described = {"names": list(arrays), "values": plain, "rolling": unique_id is None}
     described["blocks"] = {name: block_count(values[name]) for name in arrays}
+    json.dumps(described)  # A value that it cannot hold fails before anything is written.
     with jax.enable_x64(True), ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as writer:
         writer.save(
             draft,
@@ -145,7 +147,7 @@ def _entries(
     targets: Mapping[str, Any] | None = None,
 ) -> Mapping[str, Lazy | None]:
     """What the checkpoint has for `targets`, or all of it."""
-    blocks = {}
+    blocks: dict[str, int] = {}
     if safetensors:
         found = _safetensors_in(Path(path))
     else:

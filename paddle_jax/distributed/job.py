@@ -61,6 +61,6 @@ def local_devices(listed: str | None, count: int | None) -> list[str | None]:
 
 
 def set_proxies_aside() -> None:
-    """As in Paddle, the ranks find them as `http_proxy_original` and `https_proxy_original`."""
+    """The ranks meet through gRPC, which obeys them. As in Paddle, they stay as NAME_original."""
     for name in os.environ.keys() & {"http_proxy", "https_proxy"}:
         os.environ[f"{name}_original"] = os.environ.pop(name)

@@ -118,7 +118,7 @@ def block_count(value: Any) -> int:
     """Among how many ranks it is split."""
     if not isinstance(value, ShardedWeight):
         return 1
-    return max(math.prod(value.global_shape) // max(math.prod(value.local_shape), 1), 1)
+    return int(max(math.prod(value.global_shape) // max(math.prod(value.local_shape), 1), 1))
 
 
 def layer_sharded_state_dict(layer: Any, structured_name_prefix: str = "") -> ShardedStateDict:

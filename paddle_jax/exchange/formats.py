@@ -108,7 +108,7 @@ def read_parameters(source: Path | bytes, specs: Mapping[str, Spec | None]) -> d
     if not specs:
         return {}
     if source.is_dir():
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name, spec in specs.items():
             file = source / name
             require(

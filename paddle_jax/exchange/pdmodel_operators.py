@@ -83,7 +83,7 @@ def call(step: Step, values: Mapping[str, Any]) -> dict[str, Any]:
     }
     for key, names in step.computed.items():
         inputs[key] = values[names] if isinstance(names, str) else [values[each] for each in names]
-    assigned = {}
+    assigned: dict[str, Any] = {}
     for slot, result in LEGACY[step.type](inputs, step.attrs).items():
         if result is not None:
             results = result if isinstance(result, list | tuple) else [result]

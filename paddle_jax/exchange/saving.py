@@ -43,8 +43,6 @@ def _frozen(
 ) -> Frozen:
     """A spec with fewer tensors than that of `to_static` names the inputs to keep, if any."""
     kept, outputs = configs.get("input_names_after_prune"), configs.get("output_spec")
-    if outputs is not None:
-        outputs = _positions(function, outputs)
     if isinstance(function, StaticFunction):
         own, function = function.signature(), function.dygraph_function
         if input_spec is None:
@@ -112,6 +110,14 @@ def save(layer: Any, path: str, input_spec: Sequence[Any] | None = None, **confi
 
     A Layer's other methods under `to_static` go to PATH.METHOD.
     """
+    for prefix, frozen in frozen_models(layer, path, input_spec, configs).items():
+        save_model(frozen, prefix)
+
+
+def frozen_models(
+    layer: Any, path: str, input_spec: Sequence[Any] | None, configs: Mapping[str, Any]
+) -> dict[str, Frozen]:
+    """The graphs that the arguments of `save` ask for, by the prefix of their files."""
     path = os.fspath(path)
     require(os.path.basename(path), f"path must end in a file prefix, got {path!r}", ValueError)
     require(
@@ -127,9 +133,11 @@ def save(layer: Any, path: str, input_spec: Sequence[Any] | None = None, **confi
     for option in configs.keys() - set(_OPTIONS):
         if configs[option]:
             raise unsupported(f"jit.save({option}=...)", f"it takes {', '.join(_OPTIONS)}")
+    if configs.get("output_spec") is not None:
+        positions = _positions(getattr(layer, "forward", layer), configs["output_spec"])
+        configs = {**configs, "output_spec": positions}
     if not isinstance(layer, nn.Layer):
-        save_model(_frozen(layer, input_spec, None, configs), path)
-        return
+        return {path: _frozen(layer, input_spec, None, configs)}
     if input_spec is None and isinstance(layer, TranslatedLayer):
         input_spec = layer._input_spec()
     modes = {each: each.training for each in layer.sublayers(include_self=True)}
@@ -145,5 +153,4 @@ def save(layer: Any, path: str, input_spec: Sequence[Any] | None = None, **confi
     finally:
         for each, training in modes.items():
             each.training = training
-    for prefix, frozen in models.items():
-        save_model(frozen, prefix)
+    return models

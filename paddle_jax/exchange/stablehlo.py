@@ -30,10 +30,11 @@ from .frozen import Frozen
 FORMAT_VERSION = 1
 KEY = "random_key"
 """The entry of the state that random ops draw from, if there are any."""
+_WHAT = "a StableHLO export of this model"
 _PLATFORMS = ("cpu", "cuda", "rocm", "tpu")
 
 
-def _function(frozen: Frozen, reports: list[Any]) -> Callable[..., Any]:
+def as_function(frozen: Frozen, reports: list[Any], what: str = _WHAT) -> Callable[..., Any]:
     """(state, *inputs) to (outputs, the status of the faults that it puts in `reports`)."""
     keys = [node.outputs[0] for node in frozen.nodes if node.op.name == "random_key"]
     plan = Plan(
@@ -49,9 +50,7 @@ def _function(frozen: Frozen, reports: list[Any]) -> Callable[..., Any]:
                 if node.op.traits.host or not all(each.needs_no_data for each in node.op.late)
             }
         )
-        raise unsupported(
-            "a StableHLO export of this model", f"{', '.join(culprits)} needs values on the host"
-        )
+        raise unsupported(what, f"{', '.join(culprits)} needs values on the host")
 
     def model(state: dict[str, Any], *inputs: Any) -> Any:
         values = dict(zip(frozen.inputs.values(), inputs, strict=True))
@@ -67,7 +66,7 @@ def _function(frozen: Frozen, reports: list[Any]) -> Callable[..., Any]:
     return model
 
 
-def _signatures(inputs: Sequence[Variable]) -> Iterator[list[jax.ShapeDtypeStruct]]:
+def signatures(inputs: Sequence[Variable]) -> Iterator[list[jax.ShapeDtypeStruct]]:
     """The inputs with symbolic sizes: all independent, then with more and more of them equal."""
     tried = []
     for pattern in ("size_{0}_{1}", "batch", "size_{1}"):
@@ -91,7 +90,9 @@ def _signatures(inputs: Sequence[Variable]) -> Iterator[list[jax.ShapeDtypeStruc
             ]
 
 
-def _first_that_works(attempt: Callable[[Any], Any], choices: Iterable[Any]) -> Any:
+def first_that_works(
+    attempt: Callable[[Any], Any], choices: Iterable[Any], what: str = _WHAT
+) -> Any:
     for choice in choices:
         try:
             return attempt(choice)
@@ -103,7 +104,7 @@ def _first_that_works(attempt: Callable[[Any], Any], choices: Iterable[Any]) -> 
         ) as error:
             failure = error
     raise unsupported(
-        "a StableHLO export of this model",
+        what,
         f"{str(failure).splitlines()[0]} (fixed sizes in input_spec may help)",
     ) from failure
 
@@ -111,7 +112,7 @@ def _first_that_works(attempt: Callable[[Any], Any], choices: Iterable[Any]) -> 
 def archive(frozen: Frozen) -> tuple[dict[str, Any], dict[str, Any]]:
     """The manifest, and the arrays of the file."""
     reports: list[Any] = []
-    function = jax.jit(_function(frozen, reports))
+    function = jax.jit(as_function(frozen, reports))
     state = {name: stored.array for name, stored in frozen.state.items()}
     if any(node.op.name == "random_key" for node in frozen.nodes):
         state[KEY] = key_data(0)
@@ -120,14 +121,14 @@ def archive(frozen: Frozen) -> tuple[dict[str, Any], dict[str, Any]]:
     def export_for(inputs: Any) -> Any:
         function.eval_shape(abstract, *inputs)
         # A few ops lower to library calls that only the installed backend knows.
-        return _first_that_works(
+        return first_that_works(
             lambda platforms: jax.export.export(function, platforms=platforms)(abstract, *inputs),
             (_PLATFORMS, None),
         )
 
     with jax.enable_x64(True), for_any_platform(True):
-        exported = _first_that_works(export_for, _signatures(list(frozen.inputs.values())))
-        order, program = _first_that_works(
+        exported = first_that_works(export_for, signatures(list(frozen.inputs.values())))
+        order, program = first_that_works(
             lambda order: (order, exported.serialize(vjp_order=order)), (1, 0)
         )
     errors = [each.error(each.message) for each in reports]

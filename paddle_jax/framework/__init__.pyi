@@ -16,6 +16,8 @@ from . import param_attr as param_attr
 from . import parameter as parameter
 from . import program_messages as program_messages
 from . import random as random
+from . import raw_memory as raw_memory
+from . import recall_error as recall_error
 from . import safe_pickle as safe_pickle
 from . import tensor_records as tensor_records
 from . import top_level as top_level
@@ -43,6 +45,7 @@ from paddle_jax.base.framework import use_pir_api as use_pir_api
 EagerParamBase = _Parameter
 Variable = Tensor
 _current_expected_place = current_place
+_current_expected_place_ = current_place
 convert_np_dtype_to_dtype_ = as_dtype
 core = paddle_jax_base_core
 in_dygraph_mode = _in_dynamic_mode

@@ -8,6 +8,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from .._core.base.dtype import as_dtype
@@ -48,6 +49,7 @@ def _paddles_tensor(array: Any, dtype: str, place: Hint[str], requires_grad: boo
 
 _OURS = {each.__name__: each for each in (Tensor, Parameter, _restored, GeneratorState, Stream)}
 """By name alone, because earlier releases kept them in other modules."""
+_NARROW_FLOATS = "bfloat16", "float8_e4m3fn", "float8_e5m2"
 _PLAIN = (
     bool,
     bytearray,
@@ -78,6 +80,7 @@ _ALLOWED: dict[tuple[str, str], Any] = {
     ("paddle.base.dygraph.math_op_patch", "_rebuild_tensor"): _paddles_tensor,
     ("paddle.base.libpaddle", "GeneratorState"): GeneratorState,
     ("paddle.fluid.libpaddle", "GeneratorState"): GeneratorState,
+    **{("ml_dtypes", name): getattr(ml_dtypes, name) for name in _NARROW_FLOATS},
     ("numpy", "dtype"): np.dtype,
     # Called with a buffer, the real class could make objects out of raw bytes.
     ("numpy", "ndarray"): "numpy.ndarray",

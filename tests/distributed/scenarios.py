@@ -173,6 +173,28 @@ def two_ranks():
     assert model._layers.weight.grad.item() == 1.5
 
 
+def along_the_sequence(rank):
+    from paddle.distributed.fleet.utils import sequence_parallel_utils as sequence
+
+    plain = network()
+    paddle.seed(0)
+    model = nn.Sequential(
+        sequence.ColumnSequenceParallelLinear(8, 16, has_bias=True, gather_output=False),
+        nn.Tanh(),
+        sequence.RowSequenceParallelLinear(16, 8, input_is_parallel=True),
+    )
+    sequence.register_sequence_parallel_allreduce_hooks(model, 1, False)
+    x, same = (paddle.to_tensor(X, stop_gradient=False) for _ in range(2))
+    sequence.GatherOp.apply(model(sequence.ScatterOp.apply(x))).square().sum().backward()
+    plain(same).square().sum().backward()
+    for found, wanted in (
+        (x.grad, same.grad),
+        (model[0].weight.grad, plain[0].weight.grad.chunk(2, 1)[rank]),
+        (model[2].bias.grad, plain[3].bias.grad),
+    ):
+        np.testing.assert_allclose(found, wanted, atol=1e-4)
+
+
 def four_ranks():
     strategy = fleet.DistributedStrategy()
     strategy.hybrid_configs = {"dp_degree": 2, "mp_degree": 2}
@@ -198,6 +220,9 @@ def four_ranks():
     whole = network()
     dist.load_state_dict(whole.state_dict(), "checkpoint")
     assert_same(whole, expected)
+
+    assert dict(model.full())["0.weight"].equal_all(whole[0].weight)
+    along_the_sequence(groups.get_model_parallel_rank())
 
     logits, labels = paddle.to_tensor(X), paddle.arange(8)
     loss = layers.ParallelCrossEntropy()(

@@ -28,9 +28,7 @@ def connect() -> None:
     if world_size() == 1 or jax.distributed.is_initialized():
         return
     master = os.environ.get("PADDLE_MASTER") or os.environ["PADDLE_TRAINER_ENDPOINTS"].split(",")[0]
-    host = master.rpartition(":")[0]
-    is_local = host in ("127.0.0.1", "localhost")
-    os.environ.setdefault("no_grpc_proxy", host)  # For ranks that no launcher has started.
+    is_local = master.rpartition(":")[0] in ("127.0.0.1", "localhost")
     selected = os.environ.get("FLAGS_selected_gpus")  # noqa: SIM112
     jax.distributed.initialize(
         master,

@@ -393,7 +393,7 @@ class TensorMethods:
     @data.setter
     def data(self, value: Tensor) -> None: ...
     def data_ptr(self) -> _int:
-        """A number that tensors share if they start at the same place in one storage."""
+        """The address of the first element in a copy on the host, which each call brings up to date."""
     def deg2rad(self, name: Name = None, *, out: Any = None) -> Tensor:
         """Degrees as radians."""
     def dense_dim(self) -> _int:

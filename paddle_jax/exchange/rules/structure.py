@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,7 @@ def _unstack(w: Writer, x: Any, *, axis: int, count: int) -> Any:
 
 @rule
 def _split(w: Writer, x: Any, *, sections: Any, axis: Any) -> Any:
+    axis = axis % x.ndim if isinstance(axis, int) else axis  # Paddle's kernel needs that.
     if isinstance(sections, int):
         return w.op("split_with_num", x, w.ints([axis]), num=sections)
     return w.op("split", x, w.ints(sections), w.ints([axis]))
@@ -183,7 +185,7 @@ def _diag(w: Writer, x: Any, *, offset: int, padding: float) -> Any:
 
 @expansion
 def _broadcast_tensors(*inputs: Tensor) -> Any:
-    shape = ops.shape(sum(each.astype("float32") for each in inputs))
+    shape = ops.shape(functools.reduce(ops.add, [each.astype("float32") for each in inputs]))
     return tuple(each.expand(shape) for each in inputs)
 
 

@@ -56,22 +56,25 @@ class _Recording(threading.local):
 _recording = _Recording()
 
 
-def _owners(holder: list[Any]) -> int:
-    return sys.getrefcount(holder[0])
+def _owners(container: Any, key: Any) -> int:
+    return sys.getrefcount(container[key])
 
 
-_ONLY_THE_HOLDER = _owners([[]])
+_ONLY_THE_CONTAINER = _owners([[]], 0)
+
+
+def _note_fresh(container: Any) -> None:
+    for key in container if type(container) is dict else range(len(container)):
+        if _owners(container, key) == _ONLY_THE_CONTAINER:
+            _recording.fresh.add(id(container[key]))
+            if type(container[key]) in (list, tuple, dict):
+                _note_fresh(container[key])
 
 
 def assigned(holder: list[Any]) -> Any:
     """The value in `holder`. If nothing else refers to it, the running block has just made it."""
-    if _recording.inside and _owners(holder) == _ONLY_THE_HOLDER:
-        _recording.fresh.add(id(holder[0]))
-        if type(holder[0]) in (list, dict):
-            parts = holder[0]
-            for key in range(len(parts)) if type(parts) is list else parts:
-                if _owners([parts[key]]) == _ONLY_THE_HOLDER + 1:
-                    _recording.fresh.add(id(parts[key]))
+    if _recording.inside:
+        _note_fresh(holder)
     return holder[0]
 
 
@@ -343,7 +346,7 @@ class _OpenCount(Tensor):
 def size_of(value: Any) -> Any:
     if not isinstance(value, Tensor) or -1 not in value.shape:
         return value.size
-    count = wrap(ops.shape(value).prod()._value, cls=_OpenCount)
+    count: Any = wrap(ops.shape(value).prod()._value, cls=_OpenCount)
     count.counted = value
     return count
 

@@ -5,4 +5,5 @@
 from . import hybrid_parallel_util as hybrid_parallel_util
 from . import recomputation as recomputation
 from . import sequence_parallel_utils as sequence_parallel_utils
+from . import timer_helper as timer_helper
 from paddle_jax.distributed.fleet.utils.recomputation import recompute as recompute

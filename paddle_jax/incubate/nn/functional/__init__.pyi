@@ -67,5 +67,6 @@ def moe_combine(x: Tensor, combine_weights: Tensor, scatter_index: Tensor, name:
     """For each token, the weighted sum of the rows of `x` that its choices went to."""
 def moe_gate_dispatch(x: Tensor, gate_logits: Tensor, corr_bias: Any, k: int, capacity: int, use_pad: bool, name: Name = None) -> tuple[Tensor, ...]:
     """Send each token to its `k` best experts, first choices first, until they are full."""
+moe_gate_dispatch_partial_nosoftmaxtopk: Any
 def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None, *, other: Tensor | None = None) -> Tensor:
     """`silu(x) * y`. Without `y`, they are the halves of the last axis."""
