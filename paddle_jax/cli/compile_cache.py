@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import importlib
 import os
 import sys
 import time
@@ -47,15 +46,22 @@ def sweep(where: Path, most_bytes: int = MOST_BYTES) -> None:
             path.unlink(missing_ok=True)
 
 
-def _is_whole(entry: bytes) -> bool:
+def _decompressed(entry: bytes) -> bytes:
     """JAX compresses with Zstandard where that is installed, and else with zlib."""
-    is_zstandard = entry.startswith(b"\x28\xb5\x2f\xfd")
-    zstandard = "compression.zstd" if sys.version_info >= (3, 14) else "zstandard"
+    if not entry.startswith(b"\x28\xb5\x2f\xfd"):
+        return zlib.decompress(entry)
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        import zstandard as zstd
+    return zstd.decompress(entry)
+
+
+def _is_whole(entry: bytes) -> bool:
     try:
-        (importlib.import_module(zstandard) if is_zstandard else zlib).decompress(entry)
+        return bool(_decompressed(entry))
     except Exception:  # JAX cannot read it either, whatever the reason.
         return False
-    return True
 
 
 @functools.cache

@@ -86,8 +86,11 @@ def _decompress(fname: str) -> str:
     with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
         root = Path(scratch, "unpacked")
         if tarfile.is_tarfile(archive):
-            with tarfile.open(archive) as packed:
-                packed.extractall(root, filter="data")
+            try:
+                with tarfile.open(archive) as packed:
+                    packed.extractall(root, filter="data")
+            except tarfile.TarError as error:
+                raise ValueError(f"cannot unpack {fname}: {error}") from error
         else:
             require(
                 zipfile.is_zipfile(archive),

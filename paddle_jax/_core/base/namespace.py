@@ -92,13 +92,14 @@ def make_callable(module: str, function: Callable[..., Any]) -> None:
     )
 
 
-def inner_paths(package: str, paths: str, *homes: str) -> None:
+def inner_paths(package: str, paths: str, *homes: str) -> list[types.ModuleType]:
     """Make Paddle's inner module paths importable, where we file their contents differently.
 
     Each of `paths`, below `package`, gives the names of the first of `homes` that has them:
     relative modules, or by default the package itself.
     """
     vars(sys.modules[package]).setdefault("__path__", [])  # A plain module becomes a package.
+    made = []
     for path in paths.split():
         name = f"{package}.{path}"
         parent, _, leaf = name.rpartition(".")
@@ -108,6 +109,8 @@ def inner_paths(package: str, paths: str, *homes: str) -> None:
         vars(module)["__getattr__"] = functools.partial(_find, name, package, homes or (package,))
         sys.modules[name] = module
         vars(sys.modules[parent]).setdefault(leaf, module)
+        made.append(module)
+    return made
 
 
 def _find(owner: str, package: str, homes: tuple[str, ...], name: str) -> Any:

@@ -1,7 +1,5 @@
 """Hybrid data, sharding and tensor parallelism with a process for each device."""
 
-import sys as _sys
-
 from ..._core.base.namespace import inner_paths, lazy_attributes
 from . import base, layers, meta_parallel, utils
 from .base.distributed_strategy import DistributedStrategy
@@ -33,8 +31,6 @@ inner_paths(
     ".meta_parallel",
 )
 inner_paths(__name__, "base.role_maker")
-inner_paths(__name__, "recompute recompute.recompute", ".utils.recomputation")
-vars(_sys.modules[f"{__name__}.recompute"])["recompute"] = (
-    recompute  # As in Paddle, not the module.
-)
+_package, _ = inner_paths(__name__, "recompute recompute.recompute", ".utils.recomputation")
+vars(_package)["recompute"] = recompute  # As in Paddle, the function hides the module.
 __getattr__ = lazy_attributes(__name__)
