@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="paddle-jax",
         usage="paddle-jax [OPTIONS] (SCRIPT | -m MODULE | -c CODE) [ARGS ...]",
         description="Run PaddlePaddle code, unmodified, on JAX.",
-        epilog="Other commands, each with --help: paddle-jax scan, compare and info.",
+        epilog="Other commands, each with --help: paddle-jax scan, compare, port, obstacles and info.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the versions")
@@ -86,7 +86,7 @@ def _run_command(name: str, argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    if argv and argv[0] in ("scan", "compare", "info"):
+    if argv and argv[0] in ("scan", "compare", "port", "obstacles", "info"):
         return _run_command(argv[0], argv[1:])
     parser = _parser()
     options = parser.parse_args(argv)

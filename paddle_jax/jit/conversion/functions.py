@@ -63,6 +63,11 @@ def _converted_code(code: types.CodeType) -> types.CodeType | None:
         return None
     log(1, "converting %s", code.co_qualname)
     log_transformed_code(1, definition, f"converting {code.co_qualname}")
+    return compiled_like(code, definition)
+
+
+def compiled_like(code: types.CodeType, definition: ast.FunctionDef) -> types.CodeType:
+    """The definition compiled in the scope of `code`, with RUNTIME as one more free name."""
     # The class mangles private names as the original's did; the function supplies free names.
     owners = [
         name
@@ -102,8 +107,13 @@ def converted(function: Any) -> Any:
         _codes[original] = _converted_code(original)
     if (code := _codes[original]) is None:
         return function
-    cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
-    cells[RUNTIME] = types.CellType(from_above(__name__, "runtime"))
+    return with_code(function, code, from_above(__name__, "runtime"))
+
+
+def with_code(function: Any, code: types.CodeType, runtime: Any) -> types.FunctionType:
+    """A twin of the function that runs what `compiled_like` gave."""
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    cells[RUNTIME] = types.CellType(runtime)
     closure = tuple(cells.get(name) or types.CellType() for name in code.co_freevars)
     twin = types.FunctionType(
         code, function.__globals__, function.__name__, function.__defaults__, closure

@@ -105,6 +105,10 @@ def function_layer(
             kwargs["inplace"] = True
         return function(*args, **fixed, **kwargs)
 
+    def as_call(self: Any) -> tuple[Callable[..., Any], dict[str, Any], int]:
+        """The function, its settings and the number of its inputs."""
+        return function, {**fixed, **{key: getattr(self, at) for key, at in passed}}, inputs
+
     def extra_repr(self: Any) -> str:
         shown = passed[:3] if "Pool" in name else passed
         label = getattr(self, attributes.get("name", ""), None)
@@ -116,6 +120,7 @@ def function_layer(
     # Keywords override the layer's settings for one call.
     overrides = inspect.Parameter("overrides", inspect.Parameter.VAR_KEYWORD)
     taken = list(own.values())[:inputs] + ([own[optional], overrides] if optional else [])
+    vars(forward)["as_call"] = as_call
     vars(forward)["__signature__"] = inspect.Signature([first, *taken])
     members = {
         "__init__": legacy_reduction(__init__) if "reduction" in keys else __init__,
