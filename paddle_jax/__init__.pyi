@@ -82,6 +82,7 @@ from . import onnx as onnx
 from . import optimizer as optimizer
 from . import pir as pir
 from . import pir_utils as pir_utils
+from . import port as port
 from . import profiler as profiler
 from . import quantization as quantization
 from . import reader as reader

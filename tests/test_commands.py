@@ -145,3 +145,18 @@ def test_the_plugin_resets_the_mode_and_lists_missing_apis(tmp_path):
     ).stdout
     assert "1 failed, 1 passed" in shown
     assert re.search(r"lacks =+\n +1 paddle\.nonesuch", shown)
+
+
+def test_scan_tells_a_notebooks_magics_from_python(tmp_path, capsys):
+    cells = [
+        "!pip install \\\n  paddlepaddle\nimport paddle\nfiles = !ls",
+        "paddle.concat??\nif True:\n    %cd here",
+        "rest = (7\n%paddle.absent)\n%timeit -n 3 paddle.lacking()",
+    ]
+    cells = [{"cell_type": "code", "source": each} for each in cells]
+    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": cells}))
+    main(["scan", "--json", str(tmp_path)])
+    found = [
+        (each["line"], each["name"]) for each in json.loads(capsys.readouterr().out)["findings"]
+    ]
+    assert found == [(2, "paddle.absent"), (3, "paddle.lacking")]

@@ -1,5 +1,7 @@
 import os
+import re
 import runpy
+import shutil
 from pathlib import Path
 
 import chex
@@ -65,6 +67,16 @@ def test_the_port_has_the_same_losses_and_traces_once():
         compile=lambda step: jax.jit(chex.assert_max_traces(step, 1))
     )
     np.testing.assert_allclose(ported, original, rtol=2e-2)
+
+
+def test_a_port_trains_with_optax_alone_and_is_as_the_manual_shows(tmp_path):
+    for each in (EXAMPLES / "leaving_paddle").glob("*.py"):
+        shutil.copy(each, tmp_path)
+    run_python("-m", "paddle_jax", "port", "digits:make", "--out", "digits_flax", cwd=tmp_path)
+    assert last_number(run_python("train.py", cwd=tmp_path)) > 0.9
+    sources = [(tmp_path / each).read_text() for each in ("digits.py", "digits_flax/model.py")]
+    shown = re.findall(r"(?s)```py\n(.*?)```", (ROOT / "docs" / "porting.md").read_text())
+    assert [text in source for text, source in zip(shown, sources, strict=True)] == [True, True]
 
 
 class TestPerExampleGradients(chex.TestCase):

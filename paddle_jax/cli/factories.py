@@ -27,7 +27,7 @@ def built(options: argparse.Namespace) -> tuple[nn.Layer, list[Any]]:
         factory = pkgutil.resolve_name(options.factory)
     except (ValueError, ImportError, AttributeError) as error:
         options.parser.error(f"cannot find {options.factory}: {error}")
-    made = factory() if callable(factory) else None
+    made: Any = factory() if callable(factory) else None
     if not (isinstance(made, tuple | list) and len(made) == 2 and isinstance(made[0], nn.Layer)):
         options.parser.error(f"{options.factory} must be a function that returns (layer, inputs)")
     layer, inputs = made

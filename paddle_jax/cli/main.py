@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="paddle-jax",
         usage="paddle-jax [OPTIONS] (SCRIPT | -m MODULE | -c CODE) [ARGS ...]",
         description="Run PaddlePaddle code, unmodified, on JAX.",
-        epilog="Other commands, each with --help: paddle-jax scan, compare, port, obstacles and info.",
+        epilog="Other commands, each with --help: scan, compare, port, obstacles and info.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the versions")

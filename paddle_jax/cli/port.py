@@ -7,9 +7,7 @@ import importlib.util
 import json
 from pathlib import Path
 
-from ..port.origins import Origins
-from ..port.package import FILES, Package
-from ..port.watching import Watch
+from ..port.package import FILES
 from .factories import add_factory, built
 
 
@@ -41,28 +39,17 @@ def run(options: argparse.Namespace) -> int:
         options.parser.error(f"{options.out} has files: choose another folder, or add --force")
     if importlib.util.find_spec("flax") is None:
         options.parser.error("it needs Flax: pip install 'paddle-jax[flax]'")
-    from ..port.proof import Proof
+    from ..port.porting import port
 
-    with (origins := Origins()).noting():
-        model, inputs = built(options)
-    (watch := Watch(model)).run(inputs)
-    (package := Package(watch, origins)).write(folder)
-    faults = [each for each in package.problems if not each.is_unreached]
-    trials = (
-        [] if faults else list(Proof(package.description, options.tolerance).trials(folder, inputs))
-    )
-    failures = [each.failure for each in trials if each.failure]
+    outcome = port(lambda: built(options), folder, options.tolerance)
     if options.json:
-        found = {"problems": package.problems, "trials": trials}
-        print(
-            json.dumps({key: [e._asdict() for e in each] for key, each in found.items()}, indent=2)
-        )
+        found = {key: [e._asdict() for e in each] for key, each in outcome._asdict().items()}
+        print(json.dumps(found | {"failures": outcome.failures}, indent=2))
     else:
-        for each in package.problems:
+        for each in outcome.problems:
             kind = "left out" if each.is_unreached else "cannot translate"
             print(f"{each.file}:{each.line}: {kind}: {each.reason}")
-        for trial in trials:
+        for trial in outcome.trials:
             print(f"{trial.name}: the largest difference is {trial.difference:.2g}")
-        failures += [f"{len(faults)} places have no translation, and raise"] * bool(faults)
-        print(f"wrote {options.out}", *failures, sep=", but ")
-    return int(bool(faults or failures))
+        print(f"wrote {options.out}", *outcome.failures, sep=", but ")
+    return int(bool(outcome.failures))

@@ -7,9 +7,11 @@ import ast
 import collections
 import functools
 import importlib
+import io
 import json
 import os
 import re
+import tokenize
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +21,9 @@ from typing import Any, NamedTuple
 from .._core.engine.tensor import Tensor
 from .alias import ROOT
 from .differences import DIFFERENCES
+
+_MAGIC = re.compile(r"\s*(([\w.]+(\s*,\s*[\w.]+)*\s*=\s*)?[%!?]|[\w.*]+\?\??\s*$)")
+_TIMED = re.compile(r"\s*(?:\w+\s*=\s*)?%(?:time|timeit|prun)\s+(?:-[nr] ?\d+\s+|-\w+\s+)*(\S.*)")
 
 
 class Finding(NamedTuple):
@@ -102,12 +107,47 @@ def _sources(path: Path) -> list[tuple[int | None, str | bytes]]:
         for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1)
         if cell["cell_type"] == "code"
     ]
-    # IPython's magics and shell lines are not Python.
     return [
-        (number, re.sub(r"(?m)^([ \t]*)(\w+ *= *)?[%!][%\w].*", r"\1pass", text))
+        (number, _as_python(text))
         for number, text in cells
         if not re.match(r"%%(?!time|capture)", text)
     ]
+
+
+def _as_python(cell: str) -> str:
+    """Without IPython's magics, shell lines and help requests. A timed statement stays."""
+    lines = cell.split("\n")
+    while True:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(text := "\n".join(lines))
+            return text
+        except SyntaxError:
+            # Only a line that starts a statement can be one: what precedes it has no open bracket.
+            at = next(
+                (at for at, e in enumerate(lines) if _MAGIC.match(e) and _is_closed(lines[:at])),
+                None,
+            )
+            if at is None:
+                return text
+        except (ValueError, RecursionError):
+            return text
+        indent = lines[at][: -len(lines[at].lstrip())]
+        while lines[at].endswith("\\") and any(lines[at + 1 :]):
+            following = next(n for n in range(at + 1, len(lines)) if lines[n])
+            lines[at], lines[following] = lines[at][:-1] + lines[following], ""
+        timed = _TIMED.match(lines[at])
+        lines[at] = indent + (timed[1] if timed else "pass")
+
+
+def _is_closed(lines: list[str]) -> bool:
+    try:
+        collections.deque(
+            tokenize.generate_tokens(io.StringIO("\n".join([*lines, ""])).readline), 0
+        )
+    except (tokenize.TokenError, SyntaxError):
+        return False
+    return True
 
 
 def scan_file(path: Path) -> list[Finding]:

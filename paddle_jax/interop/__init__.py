@@ -4,6 +4,7 @@ from .._core.base.namespace import lazy_attributes
 from .arrays import call_jax, from_jax, to_jax
 from .layers import functionalize, load_state
 from .optimizers import OptaxOptimizer, to_optax
+from .padded import padded_masked_select, padded_nms, padded_nonzero
 from .pure import as_jax
 
 __all__ = [
@@ -13,6 +14,9 @@ __all__ = [
     "from_jax",
     "functionalize",
     "load_state",
+    "padded_masked_select",
+    "padded_nms",
+    "padded_nonzero",
     "to_jax",
     "to_optax",
 ]

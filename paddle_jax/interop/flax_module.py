@@ -7,6 +7,7 @@ from typing import Any
 from flax import nnx
 
 from .. import nn
+from .._core.base.errors import require
 from .layers import functionalize
 
 
@@ -24,10 +25,10 @@ class PaddleModule(nnx.Module):
         params, state = (
             {key: each[...] for key, each in held.items()} for held in (self.params, self.state)
         )
-        key = None if self.rngs is None else self.rngs.dropout()
-        output, state = self._apply(
-            params, state, *args, key=key, training=not self.deterministic, **kwargs
-        )
+        if self.rngs is not None:
+            require("key" not in kwargs, "with rngs, give forward's `key` by position", TypeError)
+            kwargs["key"] = self.rngs.dropout()
+        output, state = self._apply(params, state, *args, training=not self.deterministic, **kwargs)
         if not self.deterministic:
             for name, array in state.items():
                 self.state[name][...] = array

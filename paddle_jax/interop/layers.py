@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import jax
+import jax.numpy as jnp
+import numpy as np
 
 from .. import nn
 from .._core.base.errors import require, users_line
@@ -57,11 +59,32 @@ def _untouched(layer: nn.Layer) -> Iterator[list[tuple[dict[str, Any], dict[str,
             current.update(before)
 
 
+@contextlib.contextmanager
+def _in_the_dtypes_of(arrays: Arrays, tensors: Mapping[str, Tensor]) -> Iterator[None]:
+    """While the layer is recorded, its float tensors have the dtypes that were given for them."""
+    before = {
+        key: each._value
+        for key, each in tensors.items()
+        if each.dtype.kind == "f"
+        and arrays[key].dtype not in (each.dtype.np, jax.dtypes.canonicalize_dtype(each.dtype.np))
+        and jnp.issubdtype(arrays[key].dtype, jnp.floating)
+    }
+    try:
+        for key in before:
+            tensors[key]._value = np.broadcast_to(
+                np.zeros((), arrays[key].dtype), arrays[key].shape
+            )
+        yield
+    finally:
+        for key, value in before.items():
+            tensors[key]._value = value
+
+
 def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], Arrays, Arrays]:
     """`apply`, the trainable `params`, and the rest of the `state`, under their state_dict keys.
 
     `apply(params, state, *args, key=None, training=False, **kwargs)` returns the output and the new
-    state.
+    state. A sublayer that is in evaluation mode while the layer is not stays so.
     """
     require(isinstance(layer, nn.Layer), f"expected a Layer, got {type(layer).__name__}", TypeError)
     tensors = _tensors(layer)
@@ -73,6 +96,8 @@ def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], A
     rest = {key: each for key, each in tensors.items() if key not in trainable}
     for key, parameter in trainable.items():
         vars(parameter)["_functional_key"] = key  # `to_optax` finds its settings by this.
+
+    frozen = [each for each in layer.sublayers() if layer.training and not each.training]
 
     def forward(*args: Any, **kwargs: Any) -> Any:
         output = layer(*args, **kwargs)
@@ -89,7 +114,7 @@ def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], A
     ) -> tuple[Any, Arrays]:
         arrays = {**state, **params}
         _check(tensors, arrays)
-        with _untouched(layer) as saved:
+        with _untouched(layer) as saved, _in_the_dtypes_of(arrays, tensors):
 
             def check(recording: Recording) -> None:
                 refuse_writes(recording, set(rest.values()))
@@ -109,6 +134,8 @@ def functionalize(layer: nn.Layer) -> tuple[Callable[..., tuple[Any, Arrays]], A
                             )
 
             layer.train() if training else layer.eval()
+            for each in frozen:
+                each.training = False
             return run_pure(
                 forward,
                 args,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import jax
@@ -18,11 +18,13 @@ from .._core.base.residence import on_device
 from .._core.engine.basics import widened
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import set_state, set_states
-from ..optimizer.lr import LRScheduler, ReduceOnPlateau
 from ..optimizer.optimizer import Optimizer, Pair
 from ..optimizer.update import updated
 from .arrays import call_jax
 from .pure import as_jax
+from .schedules import schedule_of
+
+Owner = tuple[Any, dict[str, Any]]
 
 
 class PaddleState(NamedTuple):
@@ -31,42 +33,33 @@ class PaddleState(NamedTuple):
     """For each leaf of the parameters, the optimizer's accumulators."""
 
 
-def _schedule(optimizer: Optimizer, every: int) -> Callable[[Any], Any]:
-    rate = optimizer._learning_rate
-    if not isinstance(rate, LRScheduler):
-        return lambda count: rate
-    if isinstance(rate, ReduceOnPlateau):
-        raise unsupported("ReduceOnPlateau in to_optax", "chain optax.contrib.reduce_on_plateau")
-    scheduler, rates = copy.deepcopy(rate), [rate()]
-
-    # A scheduler is Python, and may build on its last value, so the host steps it in order.
-    def rate_at(count: Any) -> Any:
-        while len(rates) <= int(count) // every:
-            scheduler.step()
-            rates.append(scheduler())
-        return np.float32(rates[int(count) // every])
-
-    return lambda count: jax.pure_callback(
-        rate_at, jax.ShapeDtypeStruct((), np.float32), count, vmap_method="sequential"
-    )
-
-
-def _owners(optimizer: Optimizer, params: Any) -> list[tuple[Any, dict[str, Any]] | None]:
-    """For each leaf, the parameter whose settings it takes and its group; None if it is frozen."""
-    members = [
+def _members(optimizer: Optimizer) -> list[Owner]:
+    return [
         (each, group)
         for group in optimizer._groups()
         for each in group["params"]
         if not each.stop_gradient
     ]
-    require(members, "the optimizer has no trainable parameters")
+
+
+def _by_name(optimizer: Optimizer, params: Any) -> list[Owner | None] | None:
+    """The owner of each leaf, if the leaves have the keys that `functionalize` gave."""
+    members = _members(optimizer)
     by_key = {getattr(pair[0], "_functional_key", None): pair for pair in members}
     keys = [
         next((part.key for part in path if getattr(part, "key", "") in by_key), "")
         for path, _ in jax.tree.leaves_with_path(params)
     ]
-    if len(by_key) == len(members) and by_key.keys() <= set(keys):
-        return list(map(by_key.get, keys))
+    is_whole = len(by_key) == len(members) and by_key.keys() <= set(keys)
+    return list(map(by_key.get, keys)) if is_whole else None
+
+
+def _owners(optimizer: Optimizer, params: Any) -> list[Owner | None]:
+    """For each leaf, the parameter whose settings it takes and its group; None if it is frozen."""
+    members = _members(optimizer)
+    require(members, "the optimizer has no trainable parameters")
+    if (named := _by_name(optimizer, params)) is not None:
+        return named
     kinds = {
         (
             optimizer._setting(each, (), optimizer._shared_hyper(group), group),
@@ -80,7 +73,19 @@ def _owners(optimizer: Optimizer, params: Any) -> list[tuple[Any, dict[str, Any]
         "this optimizer treats its parameters differently, so it needs the `params` of "
         "functionalize",
     )
-    return [members[0]] * len(keys)
+    return [members[0]] * len(jax.tree.leaves(params))
+
+
+def _accumulated(optimizer: Optimizer) -> dict[Tensor, list[Any]]:
+    """The present values of each parameter's slots, if it has stepped or loaded a state."""
+    if not (any(optimizer._accumulators.values()) or optimizer._accumulators_holder):
+        return {}
+    return {
+        each: [
+            np.array(slot._array()) for slot in optimizer._held(each)[optimizer._has_master(each) :]
+        ]
+        for each, _ in _members(optimizer)
+    }
 
 
 def _clipped(clip: Any, parameters: Sequence[Tensor], gradients: list[Any]) -> Any:
@@ -90,9 +95,12 @@ def _clipped(clip: Any, parameters: Sequence[Tensor], gradients: list[Any]) -> A
 
 
 def to_optax(
-    optimizer: Optimizer, updates_per_scheduler_step: int = 1
+    optimizer: Optimizer, updates_per_scheduler_step: int = 1, scheduler_steps: int | None = None
 ) -> optax.GradientTransformation:
-    """The optimizer's rule, schedule, clipping and decay. Its accumulators start afresh."""
+    """The optimizer's rule, schedule, clipping and decay. It goes on from its accumulators.
+
+    With `scheduler_steps`, that many rates are worked out at once, and the last one then stays.
+    """
     if (
         not hasattr(optimizer, "_rule")
         or type(optimizer)._append_optimize_op is not Optimizer._append_optimize_op
@@ -101,11 +109,19 @@ def to_optax(
             f"to_optax({type(optimizer).__name__})",
             "its step is Python code rather than one update rule",
         )
-    schedule = _schedule(optimizer, updates_per_scheduler_step)
+    schedule = schedule_of(optimizer._learning_rate, scheduler_steps)
+    reached = _accumulated(optimizer)
 
     def init(params: Any) -> PaddleState:
         slots = []
-        for leaf, owner in zip(jax.tree.leaves(params), _owners(optimizer, params), strict=True):
+        owners = _owners(optimizer, params)
+        is_named = _by_name(optimizer, params) is not None
+        if reached and not is_named:
+            warnings.warn(
+                "the accumulators start afresh: to go on from them, give functionalize's params",
+                stacklevel=2,
+            )
+        for leaf, owner in zip(jax.tree.leaves(params), owners, strict=True):
             like = widened(jnp.asarray(leaf))
             slots.append(
                 [
@@ -118,6 +134,9 @@ def to_optax(
                     for each in (optimizer._slots(owner[0]) if owner else ())
                 ]
             )
+            if is_named and owner and owner[0] in reached:
+                pairs = zip(slots[-1], reached[owner[0]], strict=True)
+                slots[-1] = [jnp.array(value, fresh.dtype) for fresh, value in pairs]
         return PaddleState(jnp.zeros((), np.int32), slots)
 
     def update(grads: Any, state: PaddleState, params: Any = None) -> tuple[Any, PaddleState]:
@@ -130,7 +149,10 @@ def to_optax(
             list(state.slots),
             list(map(jnp.zeros_like, leaves)),
         )
-        owners, rate = _owners(optimizer, params), schedule(state.count)
+        owners, rate = (
+            _owners(optimizer, params),
+            schedule(state.count // updates_per_scheduler_step),
+        )
         for group in optimizer._groups():
             chosen = {
                 at: owner[0]

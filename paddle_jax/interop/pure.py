@@ -19,12 +19,14 @@ from .._core.engine.state import running, tracking
 from .._core.engine.tensor import Tensor, wrap
 from .._core.graph.plan import Plan
 from .._core.random.generator import key_data
+from ..jit.conversion.functions import converted
 from ..jit.recording import Recording
 from ..static.input import InputSpec
+from .boundary import register_dataclasses, with_automatic_sharding
 
 
 class _Pure(Recording):
-    pure, converts = True, False
+    pure = True
     advice = (
         "This line needs the value of a tensor, which a pure function does not have. "
         "Use paddle.where, or paddle.static.nn.cond or while_loop. If a shape here depends on "
@@ -35,8 +37,9 @@ class _Pure(Recording):
         "leaked out of it: return it instead of storing it."
     )
 
-    def __init__(self, has_key: bool) -> None:
+    def __init__(self, has_key: bool, is_open: bool) -> None:
         super().__init__()
+        self.converts = is_open  # Converted code reads a size that is -1 from the tensor.
         self.hostless = True
         self.key = wrap(self.placeholder(spec_of(key_data(0)))) if has_key else None
 
@@ -55,6 +58,25 @@ class _Pure(Recording):
 
 def _is_array(leaf: Any) -> bool:
     return isinstance(leaf, jax.Array | np.ndarray)
+
+
+def _spec_for(array: Any) -> InputSpec:
+    shape = [None if jax.export.is_symbolic_dim(size) else size for size in array.shape]
+    return InputSpec(shape, jax.dtypes.canonicalize_dtype(array.dtype))
+
+
+def _own_key(key: Any, kwargs: dict[str, Any]) -> Any:
+    """`key` if it is a random key. Anything else of that name joins the function's arguments."""
+    if key is None or (
+        _is_array(key)
+        and (
+            jnp.issubdtype(key.dtype, jax.dtypes.prng_key)
+            or (key.dtype, key.ndim) == (np.uint32, 1)
+        )
+    ):
+        return key
+    kwargs["key"] = key
+    return None
 
 
 def _key_words(key: Any) -> Any:
@@ -83,25 +105,22 @@ def run_pure(
 
     `bound` has arrays to use for Tensors from outside. `check` may refuse the recording.
     """
+    key = _own_key(key, kwargs)
     leaves, structure = jax.tree.flatten((args, kwargs))
     require(
         not any(isinstance(each, Tensor) for each in leaves),
         "a pure function takes arrays, not Tensors: pass to_jax(tensor)",
         TypeError,
     )
-    specs = [
-        InputSpec(each.shape, jax.dtypes.canonicalize_dtype(each.dtype))
-        if _is_array(each)
-        else each
-        for each in leaves
-    ]
+    specs = [_spec_for(each) if _is_array(each) else each for each in leaves]
+    is_open = any(isinstance(each, InputSpec) and -1 in each.shape for each in specs)
 
     def flat(*inside: Any) -> Any:
         args, kwargs = jax.tree.unflatten(structure, inside)
-        return function(*args, **kwargs)
+        return (converted(function) if is_open else function)(*args, **kwargs)
 
     with running(None), tracking(True):
-        recording = _Pure(key is not None).record(flat, specs, {})
+        recording = _Pure(key is not None, is_open).record(flat, specs, {})
         check(recording)
         values = dict(zip(recording.parameters, filter(_is_array, leaves), strict=True))
         values |= {
@@ -111,25 +130,28 @@ def run_pure(
     if recording.key is not None:
         values[recording.key._value] = _key_words(key)
     plan = Plan(recording.nodes, recording.outputs, differentiable=True)
+    run = with_automatic_sharding(
+        functools.partial(_run, plan),
+        [each.shape for each in recording.outputs],
+        list(bound.values()),
+        list(filter(_is_array, leaves)),
+    )
+    register_dataclasses(recording.structure)
+    return recording.rebuild(run(*(values[each] for each in plan.inputs)))
+
+
+def _run(plan: Plan, *inputs: Any) -> list[Any]:
     with collect_faults() as faults, warnings.catch_warnings():
         # With 64-bit types off, Paddle's int64 and float64 narrow as the caller's own arrays do.
         warnings.filterwarnings("ignore", "Explicitly requested dtype")
-        returned = list(
-            map(
-                jnp.asarray,
-                plan.run(
-                    [values[each] for each in plan.inputs],
-                    lambda op, operands: tuple(op.function(*operands)),
-                ),
-            )
-        )
+        results = plan.run(inputs, lambda op, operands: tuple(op.function(*operands)))
+        returned = list(map(jnp.asarray, results))
     checked = faults.attach(None)
     if checked is not None:
         if isinstance(checked.status, jax.core.Tracer):
-            returned = [_poisoned(each, checked.failed()) for each in returned]
-        else:
-            raise_faults(checked)
-    return recording.rebuild(returned)
+            return [_poisoned(each, checked.failed()) for each in returned]
+        raise_faults(checked)
+    return returned
 
 
 def refuse_writes(recording: Recording, allowed: Collection[Tensor] = ()) -> None:

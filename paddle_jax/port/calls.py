@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import graphlib
 import inspect
 import types
@@ -16,7 +17,8 @@ from .. import nn
 from .._core.base.dtype import as_dtype
 from .expressions import UNREACHED, Expressions, noted
 from .knowledge import is_built_into
-from .syntax import attribute, expression, literal, parameters_of
+from .layers import CONTAINERS
+from .syntax import attribute, expression, is_named_tuple, is_plain, literal, parameters_of
 from .templates import Argument, NoTranslation, written
 from .values import VARIES, Array, Method, always, ever, holds, is_record, seen
 from .watching import Unit, is_built_in, is_paddles
@@ -36,6 +38,7 @@ _TAKE_TENSORS = (
     isinstance,
     type,
 )
+_MOST_ABSENT = 3
 _READ_VALUES = ("item", "numpy", "tolist")
 
 
@@ -72,17 +75,36 @@ class Calls(Expressions):
             return noted(self._with(node, self.expression(node.func)), effect=True)
         if isinstance(getattr(callee, "__self__", None), nn.Layer):
             return self._on_layer(node, callee)
+        if (
+            is_paddles(callee)
+            and getattr(callee, "__name__", "") == "forward"
+            and ever(node.args[0], nn.Layer)
+        ):
+            return self._of_base(
+                ast.Call(node.func, node.args[1:], node.keywords), seen(node.args[0])
+            )
         if is_paddles(callee) and not isinstance(callee, type):
             if callee.__name__ == "recompute":
-                raise NoTranslation(
-                    "recompute: turn it off, and wrap the port's block in nnx.remat"
-                )
+                return self._recomputed(node)
             return self._by_table(node, callee, [])
         if is_record(callee):
-            names = [each for each in inspect.signature(callee).parameters][: len(node.args)]
+            names = list(inspect.signature(callee).parameters)[: len(node.args)]
             named = [*map(ast.keyword, names, node.args), *node.keywords]
             return self._with(ast.Call(node.func, [], named), expression("ops.Record"))
         return self._of_python(node, callee)
+
+    def _recomputed(self, node: ast.Call) -> ast.expr:
+        block, *given = node.args
+        options = {each.arg for each in node.keywords} - {"use_reentrant", "preserve_rng_state"}
+        if (
+            options
+            or not always(block, nn.Layer)
+            or not all(always(e, Array | types.NoneType) for e in given)
+        ):
+            raise NoTranslation("recompute of anything but a layer on tensors: turn it off")
+        call = expression("nnx.remat(lambda layer, *inputs: layer(*inputs))()")
+        call.args = list(map(self.expression, node.args))
+        return noted(call, effect=True)
 
     def _is_held_function(self, func: ast.expr) -> bool:
         """A function that a layer or a variable holds, and that may differ between calls."""
@@ -103,7 +125,8 @@ class Calls(Expressions):
         """The arguments, without a `*` or `**` that is always empty."""
 
         def is_empty(value: ast.expr) -> bool:
-            return self.known.constant(value) in ((), {})
+            found = self.known.constant(value)
+            return isinstance(found, tuple | dict) and not found
 
         return (
             [e for e in node.args if not (isinstance(e, ast.Starred) and is_empty(e.value))],
@@ -138,7 +161,9 @@ class Calls(Expressions):
         return written(function, found[:count], named, seen(node), self.key)
 
     def _pin_unless_read(self, node: ast.expr) -> None:
-        if not self.known.constant(node):  # A template may leave out what is zero.
+        if (
+            is_plain(value := self.known.constant(node)) and not value
+        ):  # A template may leave out what is zero.
             self.pin(node)
 
     def _on_tensor(self, node: ast.Call, function: Any) -> ast.expr:
@@ -152,16 +177,20 @@ class Calls(Expressions):
             )
         return self._by_table(node, function, [node.func.value])
 
+    def _of_base(self, node: ast.Call, layers: Sequence[nn.Layer]) -> ast.expr:
+        """A call of the `forward` that the layer's class has from one of Paddle's."""
+        kinds = set(map(type, layers))
+        self.translation.has_changed |= not kinds <= self.translation.inherits
+        self.translation.inherits |= kinds
+        return noted(self._with(node, expression("super().__call__")), effect=True)
+
     def _on_layer(self, node: ast.Call, method: Any) -> ast.expr:
         """A method of one of Paddle's layers."""
         func: Any = node.func
         layer, name = method.__self__, method.__name__
         is_super = isinstance(func.value, ast.Call) and seen(func.value.func) == [super]
         if name == "forward" and is_super:
-            if type(layer) not in self.translation.inherits:
-                self.translation.inherits.add(type(layer))
-                self.translation.has_changed = True
-            return noted(self._with(node, expression("super().__call__")), effect=True)
+            return self._of_base(node, [layer])
         if name == "forward" and is_built_in(method):
             return noted(self._with(node, self.expression(func.value)), effect=True)
         if name == "children" and always(func.value, nn.Sequential | nn.LayerList):
@@ -177,6 +206,14 @@ class Calls(Expressions):
         func: Any = node.func
         if callee is getattr and always(node.args[0], nn.Layer):
             return self._named_attribute(node)
+        if callee is hasattr and always(node.args[0], nn.Layer):
+            return self._has_attribute(node)
+        if is_named_tuple(callee):
+            given = dict(zip(callee._fields, node.args, strict=False)) | {
+                e.arg: e.value for e in node.keywords
+            }
+            if given.keys() == set(callee._fields):
+                return ast.Tuple([self.expression(given[name]) for name in callee._fields])
         if isinstance(func, ast.Attribute) and always(func.value, np.ndarray | np.generic):
             return self._on_sizes(node, func)
         arguments = [
@@ -218,13 +255,30 @@ class Calls(Expressions):
         for order in orders:
             for at, name in enumerate(order):
                 sorter.add(name, *order[:at][-1:])
-        try:
-            found = ast.List([self.held(layer, [name]) for name in sorter.static_order()])
-        except graphlib.CycleError:
-            raise NoTranslation("sublayers whose order differs between layers") from None
+        names: list[str] = []
+        with contextlib.suppress(graphlib.CycleError):
+            names += sorter.static_order()
+        if not names or len(names) > min(map(len, orders)) + _MOST_ABSENT:
+            return expression("a.values()", a=self.held(layer, ["_sub_layers"]))
+        found = ast.List([self.held(layer, [name]) for name in names])
         if all(len(each) == len(found.elts) for each in orders):
             return found
         return expression("[each for each in a if each is not None]", a=found)
+
+    def _has_attribute(self, node: ast.Call) -> ast.expr:
+        """In the port, an attribute that a layer lacks is None."""
+        name = self.known.constant(node.args[1])
+        if name is VARIES or any(getattr(each, name, 0) is None for each in seen(node.args[0])):
+            raise NoTranslation("this use of hasattr")
+        return expression("a is not None", a=self.held(node.args[0], [name]))
+
+    def _Subscript(self, node: ast.Subscript) -> ast.expr:
+        match node.value:
+            case ast.Attribute(layer, "_sub_layers") if not ever(layer, CONTAINERS):
+                return self._named_attribute(
+                    noted(ast.Call(layer, [layer, node.slice], []), seen=vars(node).get("seen", {}))
+                )
+        return super()._Subscript(node)
 
     def _named_attribute(self, node: ast.Call) -> ast.expr:
         layers, label = seen(node.args[0]), node.args[1]

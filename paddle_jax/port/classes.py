@@ -53,7 +53,8 @@ class Classes:
         return self._calls.get(id(own.made))
 
     def _define(self, kind: type, instances: Sequence[Own]) -> None:
-        unifier, body, base = Unifier(self.origins, self._call_of), [], "nnx.Module"
+        unifier, base = Unifier(self.origins, self._call_of), "nnx.Module"
+        body: list[ast.stmt] = []
         if instances[0].base is not None:
             start: Any = unifier.call([Row(each.made, each.base) for each in instances], "layers")
             base, start.func = instances[0].base.callee, expression("super().__init__")

@@ -14,13 +14,21 @@ from .. import nn
 from .._core.base.dtype import as_dtype, float32
 from .._core.engine.tensor import Tensor
 from ..jit.recording import flatten
-from .layers import Recipe, has_base, has_recipe, held_name, is_own, port_name, recipe_for
+from .layers import (
+    Recipe,
+    has_base,
+    has_recipe,
+    held_name,
+    is_own,
+    port_name,
+    recipe_for,
+    wrapper_for,
+)
 from .origins import Origins
 from .syntax import expression, is_plain
 from .templates import NoTranslation
 from .terms import NAMED, Call, Code, Items, Own, Term, Value
 from .translation import Problem, Translation, as_function
-from .watching import is_built_in
 
 Place = tuple[str | int, ...]
 _STATISTICS = ("_mean", "_variance")
@@ -164,12 +172,17 @@ class Description:
         self._within.append(layer)
         self._frozen_depth += freezes
         self.places[id(layer)] = [at]
-        if id(layer) in self.translation.watch.results and (
-            layer._forward_pre_hooks or layer._forward_post_hooks
-        ):
+        wrapper, has_hooks = (
+            wrapper_for(layer),
+            layer._forward_pre_hooks or layer._forward_post_hooks,
+        )
+        if has_hooks and not wrapper and id(layer) in self.translation.watch.results:
             self._refuse(layer, f"the hooks of a {type(layer).__name__}: remove them first")
         try:
-            term = self._own(layer, at) if is_own(type(layer)) else self._built_in(layer, at)
+            if wrapper:
+                term: Term = self._wrapped(layer, wrapper, at)
+            else:
+                term = self._own(layer, at) if is_own(type(layer)) else self._built_in(layer, at)
         except NoTranslation as error:
             term = self._unported(layer, at, str(error))
         term.made = layer
@@ -185,7 +198,11 @@ class Description:
 
     def _frozen_names(self, layer: nn.Layer) -> list[str]:
         """Those of the parameters that a ready layer builds itself."""
-        if not has_recipe(layer) or not has_base(layer, self.translation.inherits):
+        if (
+            wrapper_for(layer)
+            or not has_recipe(layer)
+            or not has_base(layer, self.translation.inherits)
+        ):
             return []
         with contextlib.suppress(NoTranslation):
             return [
@@ -222,7 +239,7 @@ class Description:
     def _by_recipe(self, layer: nn.Layer, recipe: Recipe, at: Place) -> Call:
         arguments: dict[str, Term] = {
             name: Value(
-                each.value, each.source and self.origins.argument(layer, each.source) or None
+                each.value, (each.source and self.origins.argument(layer, each.source)) or None
             )
             for name, each in recipe.settings.items()
         }
@@ -234,15 +251,18 @@ class Description:
         self._place_parts(layer, recipe, at)
         return Call(recipe.callee, arguments, defaults, recipe.takes_rngs)
 
+    def _wrapped(self, layer: nn.Layer, wrapper: Recipe, at: Place) -> Call:
+        recipe = recipe_for(layer)
+        del recipe.variables["weight"]
+        term = self._by_recipe(layer, wrapper, at)
+        term.arguments = {"layer": self._by_recipe(layer, recipe, (*at, "layer"))} | term.arguments
+        return term
+
     def _place_parts(self, layer: nn.Layer, recipe: Recipe, at: Place) -> None:
         for old, new in recipe.variables.items():
             if (tensor := getattr(layer, old)) is not None:
                 self._place(tensor, (*at, new), recipe.callee == "ops.Conv" and new == "kernel")
         for name, part in recipe.parts.items():
-            if is_own(type(part)) or not is_built_in(part.forward):
-                raise NoTranslation(f"a {type(layer).__name__} whose {name} was replaced")
-            if not self._frozen_depth and any(each.stop_gradient for each in part.parameters()):
-                raise NoTranslation(f"a {type(layer).__name__} that is only partly frozen")
             self.places[id(part)] = [(*at, name)]
             self._place_parts(part, recipe_for(part), (*at, name))
 

@@ -22,14 +22,15 @@ from .syntax import (
     attribute,
     bound_in,
     expression,
+    is_named_tuple,
     is_plain,
     literal,
     shallow,
     spread,
 )
 from .templates import NoTranslation
-from .values import VARIES, Array, Record, always, ever, is_mask, seen
-from .watching import Unit, is_paddles
+from .values import VARIES, Array, Record, always, ever, is_data, is_mask, seen
+from .watching import Unit, getter_of, is_paddles
 
 if TYPE_CHECKING:
     from .translation import Translation
@@ -131,6 +132,8 @@ class Expressions:
             if name not in ("shape", "ndim"):
                 raise NoTranslation(UNREACHED)
             return ast.Attribute(self.expression(base), name)
+        if any(map(is_data, seen(node))) and always(base, lambda each: getter_of(each, name)):
+            return self.translation.method(getter_of(seen(base)[0], name), self.expression(base))
         if (setting := setting_of(node)) is not None and not always(node, types.MethodType):
             return self.read(node, self.held(*setting))
         if always(base, Array):
@@ -141,6 +144,9 @@ class Expressions:
             return ast.Attribute(code.value if is_variable else code, name)
         if always(base, types.ModuleType) and problems_in(self.expression(base)):
             return self.outside(node, name)
+        if always(base, lambda each: is_named_tuple(each) and name in each._fields):
+            [at] = {each._fields.index(name) for each in seen(base)}
+            return ast.Subscript(self.expression(base), ast.Constant(at))
         if always(base, Record):
             return ast.Attribute(self.expression(base), name)
         if always(base, nn.Layer):
@@ -152,7 +158,7 @@ class Expressions:
     def held(self, base: ast.expr, path: list[str]) -> ast.expr:
         """The source of an attribute of the layers that `base` stands for."""
         code, layers = self.expression(base), seen(base)
-        if path[0] in ("_sub_layers", "_parameters", "_buffers"):
+        if path[0] in ("_parameters", "_buffers"):
             raise NoTranslation(f"this use of {path[0]}")
         if path == ["training"]:
             if not all(is_own(type(each)) for each in layers):
@@ -252,7 +258,8 @@ class Expressions:
     def _BoolOp(self, node: ast.BoolOp) -> ast.expr:
         if any(ever(each, Array) for each in node.values[:-1]):
             raise NoTranslation("`and` or `or` on a tensor")
-        decisive, parts = isinstance(node.op, ast.Or), []
+        decisive = isinstance(node.op, ast.Or)
+        parts: list[ast.expr] = []
         for each in node.values:
             value = self.known.constant(each)
             is_idle = value is not VARIES and bool(value) != decisive
@@ -264,12 +271,25 @@ class Expressions:
                 break
         return ast.BoolOp(node.op, parts) if len(parts) > 1 else parts[0]
 
+    def truth(self, test: ast.expr) -> ast.expr:
+        """A tensor as the predicate of `nnx.cond`."""
+        if always(test, lambda each: is_mask(each) and not each.shape):
+            return self.expression(test)
+        return expression("a.astype(bool).reshape(())", a=self.expression(test))
+
     def _IfExp(self, node: ast.IfExp) -> ast.expr:
         if (value := self.known.constant(node.test)) is not VARIES:
             self.pin(node.test)
             return self.expression(node.body if value else node.orelse)
         if ever(node.test, Array):
-            raise NoTranslation("a conditional expression on a tensor: write it as an if statement")
+            parts, own = self._parts(node), self.own_name or ""
+            test = self.truth(node.test)
+            return expression(
+                f"nnx.cond(a, lambda {own}: b, lambda {own}: c, {own})",
+                a=test,
+                b=parts.body,
+                c=parts.orelse,
+            )
         return self._parts(node)
 
     @contextlib.contextmanager
@@ -281,7 +301,7 @@ class Expressions:
         finally:
             self.known.variables = before
 
-    def target(self, node: ast.expr) -> ast.expr:
+    def target(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Name):
             return ast.Name(self.local(node.id))
         if isinstance(node, ast.Starred):

@@ -12,13 +12,14 @@ from ..nn.layer.conv import _ConvNd
 from ..nn.layer.norm import _BatchNormBase, _InstanceNormBase
 from ..nn.layer.rnn import RNNBase
 from ..nn.layer.rnn_cells import BuiltinCell
+from ..nn.utils.reparametrization import WeightNorm, _SpectralNorm
 from .templates import NoTranslation
 from .terms import REQUIRED
 from .watching import is_built_in
 
 _FLAXS = frozenset(
-    "apply deterministic eval iter_children iter_modules perturb rng set_attributes sow train".split()
-)
+    "apply deterministic eval iter_children iter_modules perturb set_attributes sow train".split()
+) | {"rng"}
 _OF_BASES = frozenset(
     "axis dtype epsilon kernel kernel_size layers mask momentum padding rate scale strides".split()
 )
@@ -170,14 +171,12 @@ def _batch_norm(layer: Any) -> Recipe:
 
 
 def _layer_norm(layer: Any) -> Recipe:
-    if len(layer._normalized_shape) != 1:
-        raise NoTranslation("a LayerNorm over several axes")
-    settings = {"num_features": Setting(layer._normalized_shape[0], "normalized_shape")}
-    return Recipe(
-        "nnx.LayerNorm",
-        settings | _affine(layer, layer.weight),
-        {"weight": "scale", "bias": "bias"},
-    )
+    if len(layer._normalized_shape) == 1:
+        callee, name, size = "nnx.LayerNorm", "num_features", layer._normalized_shape[0]
+    else:
+        callee, name, size = "ops.LayerNorm", "shape", tuple(layer._normalized_shape)
+    settings = {name: Setting(size, "normalized_shape")} | _affine(layer, layer.weight)
+    return Recipe(callee, settings, {"weight": "scale", "bias": "bias"})
 
 
 def _group_norm(layer: Any) -> Recipe:
@@ -238,10 +237,12 @@ def _recurrent(layer: Any) -> Recipe:
 
 
 def _scan(layer: Any) -> Recipe:
-    if any(is_own(type(each)) for each in layer.children()):
-        raise NoTranslation("an RNN with a cell of your own: call the cell in a loop")
     names = [each for each in ("is_reverse", "time_major") if hasattr(layer, each)]
     settings = {name: Setting(getattr(layer, name), name, False) for name in names}
+    if not all(isinstance(each, BuiltinCell) for each in layer.children()):
+        if isinstance(layer, nn.BiRNN):
+            raise NoTranslation("a BiRNN with cells of your own: use two of nn.RNN")
+        settings["state_shape"] = Setting(getattr(layer.cell, "state_shape", None), default=None)
     callee = "ops.BiRNN" if isinstance(layer, nn.BiRNN) else "ops.RNN"
     return Recipe(callee, settings, children=dict(layer._sub_layers), takes_rngs=False)
 
@@ -312,6 +313,27 @@ _RECIPES: list[tuple[Any, Callable[[Any], Recipe]]] = [
     (nn.TransformerEncoder | nn.TransformerDecoder, _stack),
     (nn.Transformer, _transformer),
 ]
+
+
+def wrapper_for(layer: nn.Layer) -> Recipe | None:
+    """What stands for the hook of `weight_norm` or `spectral_norm`, if it has just that."""
+    hooks: list[Any] = [*layer._forward_pre_hooks.values(), *layer._forward_post_hooks.values()]
+    if len(hooks) != 1 or getattr(hooks[0], "name", "") != "weight" or is_own(type(layer)):
+        return None
+    [hook] = hooks
+    settings = {"dim": Setting(getattr(hook, "dim", 0), default=0)}
+    if isinstance(hook, WeightNorm):
+        names = {each: each for each in ("weight_v", "weight_g")}
+        return Recipe("ops.WeightNorm", settings, names, takes_rngs=False)
+    if not isinstance(hook, _SpectralNorm):
+        return None
+    settings |= {
+        "steps": Setting(hook.steps, default=1),
+        "epsilon": Setting(hook.eps, default=1e-12),
+    }
+    return Recipe(
+        "ops.SpectralNorm", settings, {e: e for e in ("weight_orig", "weight_u", "weight_v")}
+    )
 
 
 def has_recipe(layer: nn.Layer) -> bool:

@@ -7,9 +7,22 @@ import functools
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..interop import padded_arrays
 from .syntax import names_in, parameters_of
 
-_PARTS = ("functions", "images", "layers", "recurrence", "transformers", "weights")
+_PARTS = (
+    "functions",
+    "images",
+    "layers",
+    "recurrence",
+    "transformers",
+    "weights",
+    "reparametrized",
+)
+_FILES = [
+    *(Path(__file__).with_name("library") / f"{each}.py" for each in _PARTS),
+    Path(padded_arrays.__file__),
+]
 _HEAD = '''"""The general functions and layers that the model needs beyond Flax's."""
 
 import functools
@@ -32,8 +45,8 @@ from jax import Array
 def _definitions() -> dict[str, tuple[ast.stmt, str]]:
     """By name, each with its text. The library is only read, so Flax need not be imported."""
     found = {}
-    for part in _PARTS:
-        text = (Path(__file__).with_name("library") / f"{part}.py").read_text("utf-8")
+    for file in _FILES:
+        text = file.read_text("utf-8")
         for node in ast.parse(text).body:
             name = getattr(node, "name", None) or getattr(
                 getattr(node, "targets", [0])[0], "id", ""

@@ -22,6 +22,7 @@ from .syntax import definition_of, names_in, parameters_of, substituted
 
 INDEX = "#"
 """What the name of a loop's counter starts with, in a Formula."""
+_MOST_NODES = 40
 _OURS = "paddle_jax.nn"
 _PURE = {"float": float, "int": int, "len": len, "max": max, "min": min}
 _ARITHMETIC = ast.BinOp | ast.UnaryOp | ast.BoolOp | ast.Compare | ast.IfExp | ast.Subscript
@@ -39,6 +40,19 @@ class Formula:
     @property
     def symbols(self) -> list[str]:
         return sorted(names_in(self.tree) - _PURE.keys())
+
+    @property
+    def counters(self) -> list[str]:
+        return [each for each in self.symbols if each.startswith(INDEX)]
+
+    @property
+    def is_tidy(self) -> bool:
+        """Whether it says more than its values would."""
+        parts = list(ast.walk(self.tree))
+        picks = any(isinstance(e, ast.Subscript) and not names_in(e.value) for e in parts)
+        return (
+            bool(self.symbols) and len(self.counters) < 2 and not picks and len(parts) < _MOST_NODES
+        )
 
     def spelled(self, parts: Mapping[str, ast.expr]) -> ast.expr:
         return substituted(copy.deepcopy(self.tree), parts)

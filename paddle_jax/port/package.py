@@ -49,7 +49,7 @@ from .ops import load_weights
 _HERE = Path(__file__).parent
 
 # For each key of the original's state_dict, the variable's path in nnx.state(model).
-NAMES = {{key: tuple(path) for key, path in json.loads((_HERE / "names.json").read_bytes()).items()}}
+NAMES = {{key: tuple(at) for key, at in json.loads((_HERE / "names.json").read_bytes()).items()}}
 
 
 def load(seed: int = 0) -> nnx.Module:

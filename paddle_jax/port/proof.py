@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import importlib.util
 import math
+import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,12 +20,22 @@ import numpy as np
 from flax import nnx
 from jax.extend.core import get_opaque_trace_state
 
+from .. import nn
 from .._core.engine.tensor import Tensor
+from ..framework.random import get_rng_state
 from .description import Description, Place
 from .values import is_record
 from .watching import call, mapped, with_one_more_sample
 
 _PACKAGE = "_port_on_trial"
+_RATES = (
+    (nn.Dropout | nn.Dropout2D | nn.Dropout3D, "p"),
+    (nn.MultiHeadAttention | nn.SimpleRNN | nn.GRU | nn.LSTM, "dropout"),
+)
+
+
+def _is_ops_dropout(kind: type) -> bool:
+    return (f"{_PACKAGE}.ops", "Dropout") in {(e.__module__, e.__name__) for e in kind.__mro__}
 
 
 class Trial(NamedTuple):
@@ -99,7 +110,7 @@ def _by_layer(model: Any, *inputs: Any) -> dict[str, list[Any]]:
         def recorded(module: Any, /, *args: Any, **kwargs: Any) -> Any:
             running.append(id(module))
             result = original(module, *args, **kwargs)
-            # Neither a call of its base, nor one inside a `cond` or a `scan`, which it cannot leave.
+            # Neither a call of its base, nor one whose result is inside a `cond` or a `scan`.
             if running.pop() not in running and get_opaque_trace_state() == trace:
                 found.setdefault(paths.get(id(module), ""), []).append(_leaves(result))
             return result
@@ -130,17 +141,33 @@ class Proof:
             with _imported(folder) as package:
                 model = package.load()
                 for name, given, training in runs:
-                    yield (trial := self._trial(name, model, given, training))
+                    with self._without_dropout(model) if training else contextlib.nullcontext():
+                        trial = self._trial(name, model, given, training)
+                    yield trial
                     if trial.failure:
                         return
         except Exception as error:
             yield Trial(name, math.inf, self._raised(error, folder))
 
+    @contextlib.contextmanager
+    def _without_dropout(self, model: Any) -> Iterator[None]:
+        """The two sides draw different masks, so their dropout layers are off."""
+        with contextlib.ExitStack() as stack:
+            for layer in self.description.translation.watch.layers:
+                own = self.description.own.get(id(layer))
+                for kinds, name in _RATES:
+                    if isinstance(layer, kinds) and (own is None or own.base is not None):
+                        stack.enter_context(mock.patch.dict(vars(layer), {name: 0.0}))
+            for _, module in nnx.iter_modules(model):
+                if isinstance(module, nnx.Dropout) or _is_ops_dropout(type(module)):
+                    stack.enter_context(mock.patch.dict(vars(module), rate=0.0))
+            yield
+
     def _trial(self, name: str, model: Any, inputs: Sequence[Any], training: bool) -> Trial:
         original = self.description.translation.watch.model
-        wanted, again = (_leaves(call(original, inputs, training)) for _ in range(2))
-        is_random = _difference(wanted, again, False) > self.tolerance / 10
-        is_random |= training and self.description.translation.watch.is_random
+        before = pickle.dumps(get_rng_state())
+        wanted = _leaves(call(original, inputs, training))
+        is_random = pickle.dumps(get_rng_state()) != before
         model.train() if training else model.eval()
         got = _jitted(lambda model, *given: _leaves(model(*given)), model, inputs)
         found = _difference(wanted, got, is_random)
@@ -151,7 +178,8 @@ class Proof:
         return Trial(name, found, f"the first layer that diverges is {layer}")
 
     def _first_to_diverge(self, model: Any, inputs: Any, training: bool, is_random: bool) -> str:
-        original, calls = self.description.translation.watch.model, []
+        original = self.description.translation.watch.model
+        calls: list[tuple[Any, ...]] = []
         with contextlib.ExitStack() as stack:
             for name, layer in original.named_sublayers():
                 if id(layer) in self.description.places:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import inspect
 import textwrap
 import types
@@ -20,19 +21,20 @@ from .layers import is_own
 from .syntax import (
     bound_in,
     comment,
+    comments_at,
     expression,
     is_plain,
     literal,
     names_in,
     parameters_of,
     shallow,
-    comments_at,
     statement,
 )
 from .templates import NoTranslation
 from .values import VARIES, Array, Method, always, ever, is_mask, only_value, seen, was_reached
 
 _UPDATES = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
+_CONTEXTS = ("no_grad", "auto_cast", "autocast", "name_scope", "fp16_guard", "rng_state")
 _JUMPS = ast.Return | ast.Raise | ast.Break | ast.Continue
 
 
@@ -54,6 +56,11 @@ def _assigned(*nodes: ast.AST) -> list[str]:
             base = getattr(target, "value", None)
             found += [base.id] if isinstance(base, ast.Name) and ever(base, Array) else []
     return list(dict.fromkeys(found))
+
+
+def _stop_gradients_of_results(body: Sequence[ast.stmt]) -> None:
+    for each in (e for node in body for e in ast.walk(node) if isinstance(e, ast.Return)):
+        each.value = each.value and expression("jax.lax.stop_gradient(a)", a=each.value)
 
 
 def summary(text: str | None) -> list[ast.stmt]:
@@ -78,14 +85,15 @@ class Statements(Calls):
                     else self.unported(each, f"the object {each.arg}")
                 )
                 start.append(ast.Assign([ast.Name(self.local(each.arg))], code))
-            elif seen(each) and None not in seen(each):
+            elif seen(each) and not ever(each, types.NoneType):
                 self.known.variables[each.arg] = PRESENT
         has_text = ast.get_docstring(tree) is not None
         body = pruned(start + self.block(tree.body[has_text:]))
         if any("no_grad" in ast.unparse(each) for each in tree.decorator_list):
-            for each in (e for node in body for e in ast.walk(node) if isinstance(e, ast.Return)):
-                each.value = each.value and expression("jax.lax.stop_gradient(a)", a=each.value)
+            _stop_gradients_of_results(body)
         result = statement(f"def {name}(): pass")
+        if self.unit.owner and "property" in map(ast.unparse, tree.decorator_list):
+            result.decorator_list = [ast.Name("property")]
         result.args, result.body = (
             self._signature(built_in),
             summary(ast.get_docstring(tree)) + body,
@@ -218,6 +226,13 @@ class Statements(Calls):
             return self._to_attribute(target, node.value)
         if isinstance(target, ast.Subscript) and ever(target.value, Array) and not others:
             return self._to_part(target, "set", node.value)
+        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+            pairs = list(zip(target.elts, node.value.elts, strict=False))
+            stored = {getattr(each, "attr", None) for each in target.elts}
+            if None not in stored and not stored & {
+                getattr(e, "attr", "") for e in ast.walk(node.value)
+            }:
+                return [each for pair in pairs for each in self._to_attribute(*pair)]  # type: ignore[arg-type]
         value = self.expression(node.value)
         if always(node.value, Size) and self._is_changed(target):
             value = expression("list(a)", a=value)
@@ -250,14 +265,17 @@ class Statements(Calls):
         ):
             return self._to_part(target, _UPDATES[type(node.op)], node.value)
         if isinstance(target, ast.Attribute):
-            raise NoTranslation(f"a write to the attribute {target.attr}: make it a buffer")
+            if not always(target.value, lambda each: target.attr in getattr(each, "_buffers", ())):
+                raise NoTranslation(f"a count in the attribute {target.attr}: make it a buffer")
+            held = ast.Subscript(self.held(target.value, [target.attr]), ast.Constant(...))
+            return [ast.AugAssign(held, node.op, self.expression(node.value))]
         value = self.expression(node.value)
         if is_sequence_sum(ast.BinOp(target, node.op, node.value)):
             value = expression("list(a)", a=value)
-        was_present = self.known.variables.get(getattr(target, "id", "")) is not None
+        was_present = (name := getattr(target, "id", "")) in self.known.variables
         self.known.assign(target, None)
         if was_present:
-            self.known.variables[target.id] = PRESENT  # type: ignore[attr-defined]
+            self.known.variables[name] = PRESENT
         return [ast.AugAssign(self.target(target), node.op, value)]
 
     def _store(self, place: ast.expr, value: ast.expr) -> list[ast.stmt]:
@@ -302,14 +320,21 @@ class Statements(Calls):
             held = ast.Subscript(self.held(target.value, [target.attr]), ast.Constant(...))
             return [ast.Assign([held], self.expression(source))]
         if not all(is_own(type(each)) for each in layers):
-            if all(
-                getattr(each, target.attr, VARIES) == self.known.constant(source) for each in layers
-            ):
+            values = [
+                self.known.constant(source),
+                *(getattr(e, target.attr, VARIES) for e in layers),
+            ]
+            if all(map(is_plain, values)) and len({repr(each or None) for each in values}) == 1:
                 return []
             raise NoTranslation(f"a write to the attribute {target.attr} of one of Paddle's layers")
-        if any((type(each), target.attr) in self.translation.read for each in layers):
-            raise NoTranslation(f"a write to the attribute {target.attr}: make it a buffer")
-        return [ast.Expr(self.expression(source))]  # Nothing in the model reads it.
+        code = self.expression(source)
+        if not any((type(each), target.attr) in self.translation.read for each in layers):
+            return [ast.Expr(code)]
+        if always(source, Array):
+            code = expression("nnx.data(ops.Buffer(a))", a=code)
+        elif not always(source, is_plain) and not isinstance(source, ast.Constant):
+            raise NoTranslation(f"this value in the attribute {target.attr}: return it instead")
+        return [ast.Assign([self.held(target.value, [target.attr])], code)]
 
     def _If_statement(self, node: ast.If) -> list[ast.stmt]:
         if (value := self.known.constant(node.test)) is not VARIES:
@@ -340,26 +365,21 @@ class Statements(Calls):
         ]
         if rest is not None and not all(map(_ends, bodies)):
             raise NoTranslation("a return inside a loop or a branch, on a tensor")
-        test, changed = self.expression(node.test), _assigned(*bodies[0], *bodies[1])
+        test, changed = self.truth(node.test), _assigned(*bodies[0], *bodies[1])
         everywhere = [
             each for each in ast.walk(self.unit.tree) if isinstance(each, ast.Name | ast.arg)
         ]
         earlier = vars(node)["bound"]
         later = {getattr(e, "id", "") for e in everywhere if e.lineno > (node.end_lineno or 0)}
-        given = [self.own_name] * bool(self.own_name) + [
-            self.local(e) for e in changed if e in earlier
-        ]
+        passed = [self.local(each) for each in changed if each in earlier]
+        given = ", ".join(filter(None, [self.own_name, *passed]))
         results = ", ".join(self.local(each) for each in changed if each in later | earlier)
         found = []
         for name, side in zip(("if_true", "if_false"), self._sides(*bodies), strict=True):
-            found.append(statement(f"def {name}({', '.join(given)}): return {results}"))
+            found.append(statement(f"def {name}({given}): return {results}"))
             found[-1].body[: rest is not None] = side
-        if not always(node.test, lambda each: is_mask(each) and not each.shape):
-            test = expression("a.astype(bool).reshape(())", a=test)
         head = "return" if rest is not None else f"{results} =" if results else ""
-        call = statement(
-            f"{head} nnx.cond({', '.join(['test if_true if_false'.replace(' ', ', '), *given])})".strip()
-        )
+        call = statement(f"{head} nnx.cond(test, if_true, if_false, {given})".strip())
         call.value.args[0] = test
         return [noted(found[0], source=node), found[1], noted(call, effect=True)]
 
@@ -384,18 +404,20 @@ class Statements(Calls):
     def _may_vanish(self, name: str) -> bool:
         uses = [each for each in ast.walk(self.unit.tree) if getattr(each, "id", "") == name]
         return any(
-            None in seen(each) for each in uses if not ever(each, Array) or len(seen(each)) > 1
+            ever(each, types.NoneType)
+            for each in uses
+            if not ever(each, Array) or len(seen(each)) > 1
         )
 
     def _With_statement(self, node: ast.With) -> list[ast.stmt]:
         text = " ".join(ast.unparse(each.context_expr) for each in node.items)
-        if not any(each in text for each in ("no_grad", "auto_cast", "autocast", "name_scope")):
+        is_idle = all(always(each.context_expr, contextlib.nullcontext) for each in node.items)
+        if not is_idle and not any(each in text for each in _CONTEXTS):
             raise NoTranslation(f"the context {text}")
         body = self.block(node.body)
         if "no_grad" not in text:
             return body
-        for each in (e for inner in body for e in ast.walk(inner) if isinstance(e, ast.Return)):
-            each.value = each.value and expression("jax.lax.stop_gradient(a)", a=each.value)
+        _stop_gradients_of_results(body)
         tensors = {
             e.id for e in ast.walk(self.unit.tree) if isinstance(e, ast.Name) and always(e, Array)
         }

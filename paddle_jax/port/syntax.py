@@ -125,10 +125,16 @@ def printed(node: ast.AST) -> str:
     return ast.unparse(ast.fix_missing_locations(copy.copy(node)))
 
 
+def is_named_tuple(value: Any) -> bool:
+    """Also for the class of one."""
+    kind = value if isinstance(value, type) else type(value)
+    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+
+
 def is_plain(value: Any) -> bool:
     """Whether `literal` can write it."""
     if isinstance(value, list | tuple):
-        return all(map(is_plain, value))
+        return not is_named_tuple(value) and all(map(is_plain, value))
     if type(value) is dict:
         return all(map(is_plain, value.items()))
     return value is None or isinstance(value, int | float | str | DType | np.generic)

@@ -12,6 +12,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .._core.base.dtype import DType, as_dtype, float32
 from .syntax import expression, literal, names_in, substituted
 from .values import Array, holds
@@ -65,7 +67,7 @@ def _bound(
     if spellings is not None:
         kwargs = {spellings.aliases.get(key, key): each for key, each in kwargs.items()}
         at = names.index(spellings.varargs) if spellings.varargs else len(args)
-        if len(args) > at + 1 or (len(args) > at and isinstance(args[at].values[0], int)):
+        if len(args) > at and isinstance(args[at].values[0], int | np.integer):
             args = [*args[:at], Argument.listing(args[at:])]
     try:
         given = dict(signature.bind(*args, **kwargs).arguments)
@@ -118,6 +120,10 @@ def written(
     name = name if name in table() else name.removesuffix("_")  # The caller assigns the result.
     if name not in table():
         raise NoTranslation(f"Paddle's {name}")
+    if name == "transpose" and len(args) == 3 and isinstance(args[1].values[0], int):
+        return expression(
+            "x.swapaxes(a, b)", **dict(zip("xab", (e.code for e in args), strict=True))
+        )
     given, defaults = _bound(function, args, kwargs)
     if "self" in given and name == "astype":
         given["x"] = given.pop("self")
@@ -133,7 +139,7 @@ def written(
         given = {"self": given["self"]}
     if "dtype" in given and isinstance(given["dtype"].code, ast.Constant):
         given["dtype"] = Argument.of(as_dtype(given["dtype"].values[0]))
-    values = {label: [each] for label, each in defaults.items()}
+    values: dict[str, Sequence[Any]] = {label: [each] for label, each in defaults.items()}
     values |= {label: each.values for label, each in given.items()} | {"result": results}
     for guard, template in table()[name]:
         tree = expression(template)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import dataclasses
-from collections.abc import Hashable
 from typing import Any
 
 from .origins import Formula
@@ -22,12 +21,12 @@ class Term:
     """The original's layer or tensor, if it stands for one."""
 
     @property
-    def head(self) -> Hashable:
+    def head(self) -> object:
         """Equal for terms that one expression can build."""
         return type(self)
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         """Equal for terms that build the same."""
         raise NotImplementedError
 
@@ -39,7 +38,7 @@ class Value(Term):
     """How the original's constructor may have computed it."""
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         return repr(self.value)
 
 
@@ -50,7 +49,7 @@ class Code(Term):
     tree: ast.expr
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         return printed(self.tree)
 
 
@@ -60,7 +59,7 @@ class Items(Term):
     count: Formula | None = None
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         return tuple(each.key for each in self.items)
 
 
@@ -73,11 +72,11 @@ class Call(Term):
     takes_rngs: bool = False
 
     @property
-    def head(self) -> Hashable:
+    def head(self) -> object:
         return self.callee, *self.arguments
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         return self.head, *(each.key for each in self.arguments.values())
 
 
@@ -89,9 +88,9 @@ class Own(Term):
     base: Call | None = None
 
     @property
-    def head(self) -> Hashable:
+    def head(self) -> object:
         return type(self.made)
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> object:
         return id(self)

@@ -33,7 +33,7 @@ from .syntax import (
 )
 from .templates import Argument, NoTranslation, written
 from .values import Array, only_value, seen, was_reached
-from .watching import Unit, Watch, is_paddles, unwrapped
+from .watching import Unit, Watch, getter_of, is_paddles, unwrapped
 
 
 class Problem(NamedTuple):
@@ -118,7 +118,7 @@ class Translation:
         return self.name_for(unit, unit.tree.name)
 
     def method_name(self, unit: Unit) -> str:
-        """`forward` is `__call__`. A base's method that another overrides has the base's name too."""
+        """`forward` is `__call__`. An overridden method has its class's name too."""
         if unit not in self._methods:
             assert unit.owner is not None
             layer = next(each for each in self.watch.layers if type(each) is unit.owner)
@@ -126,7 +126,11 @@ class Translation:
             if unwrapped(layer.forward).__code__ is function.__code__:
                 name = "__call__"
             elif (
-                getattr(unwrapped(getattr(layer, name, None)), "__code__", None)
+                getattr(
+                    unwrapped(getter_of(layer, name) or getattr(layer, name, None)),
+                    "__code__",
+                    None,
+                )
                 is not function.__code__
             ):
                 name = fresh_name("_" + "_".join(function.__qualname__.split(".")[-2:]).lower())

@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
     layer: Any
     term: Any
-    index: int | None = None
+    turn: int | None = None
 
 
 @dataclasses.dataclass
@@ -90,7 +90,8 @@ class Unifier:
 
     def _shortest(self, rows: Sequence[Row], name: str, *ways: Callable[..., ast.expr]) -> ast.expr:
         """The best of these ways, or a parameter that is given the whole."""
-        before, found = self.parameters, []
+        before = self.parameters
+        found: list[tuple[float, ast.expr, dict[str, Parameter]]] = []
         is_shared = len({id(row.layer) for row in rows}) > 1
         for way in (*ways, self._parameter):
             if way == self._parameter and found and not is_shared:
@@ -128,7 +129,7 @@ class Unifier:
         for name in self.origins.arguments(rows[0].layer):
             given = [self.origins.arguments(row.layer).get(name) for row in rows]
             if any(isinstance(each, nn.Layer) for each in given) and all(
-                each is row.term.made and row.index is None
+                each is row.term.made and row.turn is None
                 for each, row in zip(given, rows, strict=True)
             ):
                 return name
@@ -184,7 +185,7 @@ class Unifier:
             if index >= start
         ]
         is_short = all(len(row.term.items) < start + 2 for row in rows)
-        if rows[0].index is not None or len({each.term.head for each in passes}) != 1:
+        if rows[0].turn is not None or len({each.term.head for each in passes}) != 1:
             raise _DoesNotFit
         if is_short and rows[0].term.count is None and len({len(e.term.items) for e in rows}) == 1:
             raise _DoesNotFit
@@ -204,10 +205,12 @@ class Unifier:
 
     def _table(self, item: ast.expr, columns: list[str], start: int) -> ast.expr:
         """A loop over rows of settings, in place of a list for each."""
-        lists = [next(iter(self.parameters.pop(each).terms.values())) for each in columns]
+        lists: list[Any] = [
+            next(iter(self.parameters.pop(each).terms.values())) for each in columns
+        ]
         cells = [
             map(literal, e.value) if isinstance(e, Value) else map(_source, e.items) for e in lists
-        ]  # type: ignore[attr-defined]
+        ]
         rows = [
             ast.Tuple(list(each)) if len(each) > 1 else each[0] for each in zip(*cells, strict=True)
         ]
@@ -256,6 +259,10 @@ class Unifier:
         if not _is_uniform(rows):
             guesses += self._guesses(rows)
         for formula in guesses:
+            if not formula.is_tidy or (
+                formula.counters and (rows[0].turn is None or _is_uniform(rows))
+            ):
+                continue
             if all(self._gives(formula, row) for row in rows):
                 parts = {each: self._symbol(each, rows) for each in formula.symbols}
                 return formula.spelled(parts)
@@ -284,7 +291,7 @@ class Unifier:
     def _gives(self, formula: Formula, row: Row) -> bool:
         try:
             values = {
-                each: row.index if each.startswith(INDEX) else self.origins.symbol(row.layer, each)
+                each: row.turn if each.startswith(INDEX) else self.origins.symbol(row.layer, each)
                 for each in formula.symbols
             }
             return is_plain(values) and _is_same(formula.value(values), row.term.value)
@@ -324,13 +331,13 @@ class Unifier:
 
     def _parameter(self, rows: Sequence[Row], name: str) -> ast.expr:
         """In a loop it is a list, if the passes differ."""
-        if self.is_closed and rows[0].index is None:
+        if self.is_closed and rows[0].turn is None:
             raise _DoesNotFit
         by_layer: dict[int, list[Row]] = {}
         for row in rows:
             by_layer.setdefault(id(row.layer), []).append(row)
         is_setting = all(isinstance(row.term, Value | Code) for row in rows)
-        if rows[0].index is not None and not is_setting:
+        if rows[0].turn is not None and not is_setting:
             raise _DoesNotFit
         is_list = not all(map(_is_uniform, by_layer.values()))
         terms = {
@@ -365,7 +372,7 @@ def _role(rows: Sequence[Row], name: str) -> str:
 
 
 def _listed(rows: Sequence[Row], passes: range) -> Term:
-    if [row.index for row in rows] != list(passes):
+    if [row.turn for row in rows] != list(passes):
         raise _DoesNotFit
     if all(isinstance(row.term, Value) for row in rows):
         return Value([row.term.value for row in rows])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import dataclasses
 import types
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from .. import nn
 from .._core.base.dtype import DType
 from .._core.base.size import Size
 from .._core.engine.tensor import Tensor
-from .syntax import is_plain
+from .syntax import is_named_tuple, is_plain
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -46,11 +46,13 @@ VARIES: Any = object()
 
 
 def described(value: Any, variables: Collection[int]) -> Any:
-    """A snapshot that holds on to no activations. `variables` has the ids of the model's tensors."""
+    """A snapshot that keeps no activations. `variables` has the ids of the model's tensors."""
     if isinstance(value, Tensor):
         return Array(tuple(value.shape), value.dtype, value if id(value) in variables else None)
     if isinstance(value, types.MethodType) and isinstance(value.__self__, Tensor):
         return Method(value.__func__)
+    if is_named_tuple(value) and not isinstance(value, type):
+        return value._make(described(each, variables) for each in value)
     if isinstance(value, list | tuple):
         kind = Size if isinstance(value, Size) else list if isinstance(value, list) else tuple
         return kind([described(each, variables) for each in value])
@@ -67,7 +69,7 @@ def is_record(kind: Any) -> bool:
     return isinstance(kind, type) and dataclasses.is_dataclass(kind)
 
 
-def key_of(value: Any) -> Hashable:
+def key_of(value: Any) -> Any:
     """Equal for snapshots that say the same."""
     if isinstance(value, Array):
         return value.shape, value.dtype, id(value.variable)

@@ -7,24 +7,23 @@ import contextlib
 import copy
 import functools
 import inspect
-import pickle
 import sys
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from .. import nn
 from .. import tensor as ops
+from .._core.base.hints import Hint
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import set_state
-from ..framework.random import get_rng_state
 from ..jit.conversion.functions import compiled_like, ignored_packages, with_code
 from ..jit.conversion.rewrite import RUNTIME
 from ..jit.recording import flatten
 from .syntax import definition_of, expression, parameters_of
-from .values import described, key_of
+from .values import described, ever, key_of
 
 MOST_FORCED_RUNS = 16
 _MODELS = "paddle_jax.vision.models"
@@ -39,6 +38,14 @@ def is_paddles(member: Any) -> bool:
 def unwrapped(function: Any) -> Any:
     function = inspect.unwrap(getattr(function, "__func__", function))
     return inspect.unwrap(getattr(function, "__func__", function))
+
+
+def getter_of(layer: Any, name: str) -> Any:
+    """The bound method behind a layer's property, or None."""
+    found = getattr(type(layer), name, None) if isinstance(layer, nn.Layer) else None
+    return (
+        types.MethodType(found.fget, layer) if isinstance(found, property) and found.fget else None
+    )
 
 
 def is_built_in(forward: Any) -> bool:
@@ -61,6 +68,9 @@ class Unit:
 class _Probes(ast.NodeTransformer):
     """Makes a copy of a tree report to the Watch. Both have the numbers of the nodes."""
 
+    def __init__(self, properties: Collection[str]) -> None:
+        self.properties = properties
+
     def _probe(self, name: str, node: Any, *values: Any) -> Any:
         call = expression(f"{RUNTIME}.{name}({node.number})")
         call.args += values
@@ -78,7 +88,14 @@ class _Probes(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node, ast.Call):
             node.func = self._probe("callee", node, node.func)
-        elif isinstance(node, ast.If):
+        elif (
+            isinstance(node, ast.Attribute)
+            and type(node.ctx) is ast.Load
+            and node.attr in self.properties
+        ):
+            read = self._probe("attribute", node, node.value, ast.Constant(node.attr))
+            return self._probe("saw", node, read)
+        elif isinstance(node, ast.If | ast.IfExp):
             node.test = self._probe("decided", node, node.test)
         elif isinstance(node, ast.FunctionDef):
             given = [self._probe("saw", e, expression(e.arg)) for e in parameters_of(node)]
@@ -103,14 +120,19 @@ class Watch:
     """The runs of one model."""
 
     def __init__(self, model: nn.Layer) -> None:
-        self.model, self.layers = model, model.sublayers(include_self=True)
+        self.model = model
+        self.layers: list[Any] = model.sublayers(include_self=True)
         self.units: dict[tuple[Any, ...], Unit] = {}
         self.variables = {id(each): each for each in self._tensors()}
         self.results: dict[int, bool] = {}
         """By the id of each layer that ran: whether it gave a tuple or a dict."""
-        self.is_random = False
-        """Whether it draws random numbers in training."""
-        self._nodes: list[Any] = []
+        self._properties = {
+            name
+            for kind in {base for layer in self.layers for base in type(layer).__mro__}
+            for name, each in vars(kind).items()
+            if isinstance(each, property) and not is_paddles(each.fget)
+        }
+        self.nodes: list[Any] = []
         self._outcomes: dict[int, set[bool]] = {}
         self._forced: dict[int, bool] = {}
 
@@ -144,9 +166,9 @@ class Watch:
             unit = self.units[key] = Unit(function, owner)
             for node in ast.walk(unit.tree):
                 if not isinstance(node, ast.expr_context | ast.operator | ast.cmpop):
-                    vars(node)["number"] = len(self._nodes)
-                    self._nodes.append(node)
-            _, probed = _Probes().visit(copy.deepcopy(unit.tree))
+                    vars(node)["number"] = len(self.nodes)
+                    self.nodes.append(node)
+            _, probed = _Probes(self._properties).visit(copy.deepcopy(unit.tree))
             unit.code = compiled_like(function.__code__, ast.fix_missing_locations(probed))
         return self.units[key]
 
@@ -165,23 +187,27 @@ class Watch:
         twin = with_code(unwrapped(callee), unit.code, self)
         return twin if unit.owner is None else types.MethodType(twin, callee.__self__)
 
+    def attribute(self, number: Hint[int], owner: Any, name: str) -> Any:
+        getter = getter_of(owner, name)
+        return getattr(owner, name) if getter is None else self._watched(getter)()
+
     def saw(self, number: int, value: Any) -> Any:
         snapshot = described(value, self.variables)
-        vars(self._nodes[number]).setdefault("seen", {}).setdefault(key_of(snapshot), snapshot)
+        vars(self.nodes[number]).setdefault("seen", {}).setdefault(key_of(snapshot), snapshot)
         return value
 
     def reached(self, number: int) -> None:
-        self._nodes[number].reached = getattr(self._nodes[number], "reached", 0) + 1
+        self.nodes[number].reached = getattr(self.nodes[number], "reached", 0) + 1
 
     def decided(self, number: int, test: Any) -> Any:
         if isinstance(test, Tensor):
-            node, bound = self._nodes[number], set(sys._getframe(1).f_locals)
+            node, bound = self.nodes[number], set(sys._getframe(1).f_locals)
             node.bound = getattr(node, "bound", bound) & bound
             test = self._forced.get(number, bool(test))
             self._outcomes.setdefault(number, set()).add(test)
         return test
 
-    def callee(self, _: int, function: Any) -> Any:
+    def callee(self, number: Hint[int], function: Any) -> Any:
         if function is ops.shape:  # Sizes are numbers in JAX.
             return lambda x: np.array(x.shape)
         return function if isinstance(function, nn.Layer) else self._watched(function)
@@ -212,13 +238,16 @@ class Watch:
         with contextlib.ExitStack() as stack:
             for layer in self.layers:
                 stack.enter_context(_replaced(layer, "forward", self._forward(layer)))
-            call(self.model, inputs, False)
-            before = _random_state()
-            call(self.model, inputs, True)
-            self.is_random = _random_state() != before
+            for training in (False, True):
+                call(self.model, inputs, training)
             if (larger := with_one_more_sample(inputs)) is not None:
                 with contextlib.suppress(Exception):  # It may take only one batch size.
                     call(self.model, larger, False)
+            if any(map(_writes_attributes, self.units.values())):
+                with restoring(self.model):  # A second call finds what the first has stored.
+                    self.model.eval()
+                    for _ in range(2):
+                        self.model(*mapped(Tensor.clone, inputs))
             tried: set[tuple[int, bool]] = set()
             while len(tried) < MOST_FORCED_RUNS and (
                 untaken := {
@@ -235,8 +264,11 @@ class Watch:
                         call(self.model, inputs, training)
 
 
-def _random_state() -> bytes:
-    return pickle.dumps(get_rng_state())
+def _writes_attributes(unit: Unit) -> bool:
+    stores = (
+        e for e in ast.walk(unit.tree) if isinstance(e, ast.Attribute) and type(e.ctx) is ast.Store
+    )
+    return any(ever(each.value, nn.Layer) for each in stores)
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from jax import lax
 from ..backends.forms import Form
 from ..base.faults import Checked, Report, collect_faults, forward_faults, raise_faults
 from ..base.spec import Spec, spec_of
+from ..base.varying import varying_like
 from ..engine.op import Mask, Op, as_tuple
 from ..engine.tensor import Tensor
 from .block import Routine, fold_key, has_effects
@@ -169,7 +170,9 @@ def loop_op(
             [values[slot] for slot in slots],
             jnp.zeros(status.shape, status.dtype),
         )
-        *_, carried, status = lax.while_loop(lambda loop: loop[0], step, start)
+        *_, carried, status = lax.while_loop(
+            lambda loop: loop[0], step, varying_like(start, values)
+        )
         _raise_later(status, reports)
         return carried
 

@@ -8,6 +8,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from ..._core.base.varying import varying_like
 from ..._core.engine.kernel import kernel
 from ...tensor.linalg.products import product
 from .cells import States, gates_of, next_states
@@ -103,6 +104,7 @@ def scan_kernel(
         ) if zero_padding else new[0]
 
     first, projected = tuple(each.astype(x.dtype) for each in states), _projected(x, w_ih, b_ih)
+    first = varying_like(first, projected, recurrent, b_hh, w_ho, active)
     if mode != "GRU" and lengths is None and w_ho is None and x.shape[0] != 0:
         last, outputs = _scan(
             mode, reverse, projected if b_hh is None else projected + b_hh, first, recurrent

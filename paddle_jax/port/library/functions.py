@@ -82,11 +82,20 @@ def expand(x: Array, shape: Sequence[int]) -> Array:
     return jnp.broadcast_to(x, sizes)
 
 
-def slice_axes(x: Array, axes: Sequence[int], starts: Sequence[int], ends: Sequence[int]) -> Array:
+def unflatten(x: Array, axis: int, shape: Sequence[int]) -> Array:
+    return x.reshape(*x.shape[:axis], *shape, *x.shape[axis:][1:])
+
+
+def slice_axes(x: Array, axes: Sequence[int], *bounds: Sequence[int]) -> Array:
+    """`bounds` are the starts, the ends and perhaps the strides."""
     index = [slice(None)] * x.ndim
-    for axis, start, end in zip(axes, starts, ends, strict=True):
-        index[axis] = slice(start, end)
+    for axis, *parts in zip(axes, *bounds, strict=True):
+        index[axis] = slice(*parts)
     return x[tuple(index)]
+
+
+def put_along_axis(x: Array, indices: Array, values: Any, axis: int) -> Array:
+    return jnp.put_along_axis(x, indices, jnp.asarray(values, x.dtype), axis, inplace=False)
 
 
 def hard_sigmoid(x: Array, slope: float, offset: float) -> Array:

@@ -48,6 +48,83 @@ def convolve(
     return y if bias is None else y + bias.reshape(-1, *[1] * rank)
 
 
+def convolve_transposed(
+    x: Array,
+    weight: Array,
+    bias: Array | None = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    output_padding: Any = 0,
+    dilation: Any = 1,
+    groups: int = 1,
+) -> Array:
+    """The weight is [in, out / groups, *window]."""
+    # It is a convolution by the mirrored kernel, of the input with zeros between its pixels.
+    in_features, out_per_group, *window = weight.shape
+    kernel = weight.reshape(groups, -1, out_per_group, *window).swapaxes(1, 2)
+    kernel = jnp.flip(kernel.reshape(-1, in_features // groups, *window), range(2, x.ndim))
+    settings = (per_axis(each, len(window)) for each in (stride, dilation, output_padding))
+    gaps = [(0, 0, 0), (0, 0, 0)]
+    for width, (before, after), step, spacing, extra in zip(
+        window, padding_pairs(padding, len(window)), *settings, strict=True
+    ):
+        reach = spacing * (width - 1)
+        gaps.append((reach - before, reach - after + extra, step - 1))
+    x = jax.lax.pad(x, jnp.zeros((), x.dtype), gaps)
+    return convolve(x, kernel, bias, dilation=dilation, groups=groups)
+
+
+def patches(x: Array, size: Any, strides: Any = 1, paddings: Any = 0, dilations: Any = 1) -> Array:
+    """Each window as a column: [batch, channels * pixels of a window, windows]."""
+    geometry = per_axis(size, 2), per_axis(strides, 2), padding_pairs(paddings, 2)
+    found = jax.lax.conv_general_dilated_patches(x, *geometry, rhs_dilation=per_axis(dilations, 2))
+    return jax.lax.collapse(found, 2)
+
+
+def _by_channel(x: Array, weight: Array | None, bias: Array | None) -> Array:
+    shape = (-1, *[1] * (x.ndim - 2))
+    x = x if weight is None else x * weight.reshape(shape)
+    return x if bias is None else x + bias.reshape(shape)
+
+
+def batch_norm(
+    x: Array,
+    mean: Array,
+    variance: Array,
+    weight: Array | None = None,
+    bias: Array | None = None,
+    epsilon: float = 1e-5,
+) -> Array:
+    x = _by_channel(_by_channel(x, None, -mean), jax.lax.rsqrt(variance + epsilon), None)
+    return _by_channel(x, weight, bias)
+
+
+def group_norm(
+    x: Array,
+    groups: int,
+    weight: Array | None = None,
+    bias: Array | None = None,
+    epsilon: float = 1e-5,
+) -> Array:
+    rows = x.reshape(len(x), groups, -1)
+    rows = jax.nn.standardize(rows, variance=rows.var(-1, keepdims=True), epsilon=epsilon)
+    return _by_channel(rows.reshape(x.shape), weight, bias)
+
+
+def grid_sample(
+    x: Array, grid: Array, padding_mode: str = "zeros", align_corners: bool = True
+) -> Array:
+    """Bilinear samples at the (x, y) points of `grid`, which spans the image from -1 to 1."""
+    sizes = jnp.array(x.shape[:1:-1])
+    points = (grid + 1) * (sizes - 1) / 2 if align_corners else ((grid + 1) * sizes - 1) / 2
+    mode = "constant" if padding_mode == "zeros" else "nearest"
+
+    def sample(plane: Array, at: Array) -> Array:
+        return jax.scipy.ndimage.map_coordinates(plane, [at[..., 1], at[..., 0]], 1, mode)
+
+    return jax.vmap(jax.vmap(sample, (0, None)))(x, points)
+
+
 def _windows(x: Array, kernel_size: Any, stride: Any, padding: Any, ceil_mode: bool) -> tuple:
     """The window, the strides, the padding, and the padding with room for a partial window."""
     sizes = x.shape[2:]
@@ -110,6 +187,18 @@ def adaptive_max_pool(x: Array, output_size: Any) -> Array:
     return _adaptive_pool(x, output_size, jnp.max)
 
 
+def _sampled(x: Array, axis: int, centres: np.ndarray, cubic: bool) -> Array:
+    terms = []
+    for shift in range(-1, 3) if cubic else range(2):
+        sources = np.floor(centres).astype(int) + shift
+        t = abs(sources - centres)
+        near, far = (1.25 * t - 2.25) * t * t + 1, -0.75 * (t - 1) * (t - 2) ** 2
+        weights = jnp.asarray(np.where(t <= 1, near, far) if cubic else 1 - t, x.dtype)
+        pixels = jnp.take(x, sources.clip(0, x.shape[axis] - 1), axis)
+        terms.append(pixels * weights.reshape(-1, *[1] * (x.ndim - axis - 1)))
+    return sum(terms[1:], terms[0])
+
+
 def resize(
     x: Array,
     size: Any = None,
@@ -118,7 +207,7 @@ def resize(
     align_corners: bool = False,
     align_mode: int = 0,
 ) -> Array:
-    """Nearest or linear. With `align_mode` 1, the pixels' corners are sampled, not their centres."""
+    """With `align_mode` 1, the linear modes sample the pixels' corners, not their centres."""
     for axis in range(2, x.ndim):
         length = x.shape[axis]
         if size is None:
@@ -134,11 +223,8 @@ def resize(
             sources = (at * step + 0.5 * align_corners).astype(int)
             x = jnp.take(x, sources, axis, mode="clip")
         elif count != length:
-            offset = 0 if align_corners or align_mode == 1 else 0.5
-            centres = np.maximum((at + offset) * step - offset, 0)
-            low, high = (jnp.take(x, centres.astype(int) + n, axis, mode="clip") for n in (0, 1))
-            weight = jnp.asarray(centres % 1, x.dtype).reshape(-1, *[1] * (x.ndim - axis - 1))
-            x = low + weight * (high - low)
+            offset = 0 if align_corners or (align_mode == 1 and mode != "bicubic") else 0.5
+            x = _sampled(x, axis, (at + offset) * step - offset, mode == "bicubic")
     return x
 
 
@@ -150,8 +236,8 @@ def pad(
     channels_last: bool = False,
 ) -> Array:
     """Pairs of sizes from the last spatial axis back, or for every axis from the first on."""
-    pairs = np.reshape([sizes] * 2 * (x.ndim - 2) if isinstance(sizes, int) else sizes, (-1, 2))
-    pairs = pairs.tolist()
+    sizes = [sizes] * 2 * (x.ndim - 2) if isinstance(sizes, int) else sizes
+    pairs = list(zip(sizes[::2], sizes[1::2], strict=True))
     if len(pairs) < x.ndim:
         pairs = ([(0, 0)] * x.ndim + pairs[::-1] + [(0, 0)] * channels_last)[-x.ndim :]
     if mode == "constant":
@@ -163,6 +249,12 @@ def pixel_shuffle(x: Array, factor: int) -> Array:
     batch, _, height, width = x.shape
     x = x.reshape(batch, -1, factor, factor, height, width).transpose(0, 1, 4, 2, 5, 3)
     return x.reshape(batch, -1, height * factor, width * factor)
+
+
+def pixel_unshuffle(x: Array, factor: int) -> Array:
+    batch, _, height, width = x.shape
+    x = x.reshape(batch, -1, height // factor, factor, width // factor, factor)
+    return x.transpose(0, 1, 3, 5, 2, 4).reshape(batch, -1, height // factor, width // factor)
 
 
 def channel_shuffle(x: Array, groups: int) -> Array:

@@ -1,15 +1,15 @@
 """Layers that Flax lacks, or has in another layout."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 from flax import nnx
 from jax import Array
 
-from .functions import dropout, not_ported
-from .images import convolve, padding_pairs, per_axis
+from .functions import dropout, layer_norm, not_ported, value_of
+from .images import convolve_transposed, padding_pairs, per_axis
 
 
 class Sequential(nnx.Sequential):
@@ -130,26 +130,10 @@ class ConvTranspose(nnx.Module):
         initialize = nnx.initializers.lecun_normal(in_axis=0, out_axis=1)
         self.weight = nnx.Param(initialize(rngs.params(), shape))
         self.bias = nnx.Param(jnp.zeros(out_features)) if use_bias else None
-        self.stride, self.dilation = per_axis(stride, rank), per_axis(dilation, rank)
-        self.pads, self.output_padding = (
-            padding_pairs(padding, rank),
-            per_axis(output_padding, rank),
-        )
-        self.groups = groups
+        self.geometry = stride, padding, output_padding, dilation, groups
 
     def __call__(self, x: Array) -> Array:
-        # It is a convolution by the mirrored kernel, of the input with zeros between its pixels.
-        in_features, out_per_group, *window = self.weight.shape
-        kernel = self.weight[...].reshape(self.groups, -1, out_per_group, *window).swapaxes(1, 2)
-        kernel = jnp.flip(kernel.reshape(-1, in_features // self.groups, *window), range(2, x.ndim))
-        gaps = [(0, 0, 0), (0, 0, 0)]
-        for axis, (before, after) in enumerate(self.pads):
-            reach = self.dilation[axis] * (window[axis] - 1)
-            after -= self.output_padding[axis]
-            gaps.append((reach - before, reach - after, self.stride[axis] - 1))
-        x = jax.lax.pad(x, jnp.zeros((), x.dtype), gaps)
-        bias = None if self.bias is None else self.bias[...]
-        return convolve(x, kernel, bias, dilation=self.dilation, groups=self.groups)
+        return convolve_transposed(x, self.weight[...], value_of(self.bias), *self.geometry)
 
 
 class PaddedEmbed(nnx.Embed):
@@ -188,6 +172,17 @@ class GroupNorm(nnx.GroupNorm):
 
     def __call__(self, x: Array) -> Array:  # type: ignore[override]
         return jnp.moveaxis(super().__call__(jnp.moveaxis(x, 1, -1)), -1, 1)
+
+
+class LayerNorm(nnx.LayerNorm):
+    """Over several axes. Its scale and bias are flat."""
+
+    def __init__(self, shape: Sequence[int], **options: Any) -> None:
+        super().__init__(math.prod(shape), **options)
+        self.shape = tuple(shape)
+
+    def __call__(self, x: Array) -> Array:  # type: ignore[override]
+        return layer_norm(x, self.shape, value_of(self.scale), value_of(self.bias), self.epsilon)
 
 
 class Dropout(nnx.Module):

@@ -81,6 +81,7 @@ def run_cell(
 
     def step(old: Any, now: tuple[Array, Array]) -> tuple[Any, Array]:
         output, new = cell(now[1], old)
+        new = tuple(new) if isinstance(new, list) else new
         if lengths is not None:
             new = jax.tree.map(lambda a, b: jnp.where(now[0] < lengths[:, None], a, b), new, old)
         return new, output
@@ -93,12 +94,31 @@ def run_cell(
 
 
 class RNN(nnx.Module):
-    def __init__(self, *, cell: Cell, is_reverse: bool = False, time_major: bool = False) -> None:
+    """A cell that is no `Cell` starts from zeros of `state_shape`, and must hold no state."""
+
+    def __init__(
+        self,
+        *,
+        cell: Any,
+        is_reverse: bool = False,
+        time_major: bool = False,
+        state_shape: Any = None,
+    ) -> None:
         self.cell, self.is_reverse, self.time_major = cell, is_reverse, time_major
+        self.state_shape = state_shape
 
     def __call__(
         self, inputs: Array, initial_states: Any = None, sequence_length: Array | None = None
     ) -> tuple[Array, Any]:
+        def zeros(shape: Any) -> Any:
+            if not isinstance(shape[0], int):
+                return tuple(map(zeros, shape))
+            return jnp.zeros(
+                (inputs.shape[self.time_major], *shape[shape[0] == -1 :]), inputs.dtype
+            )
+
+        if initial_states is None and self.state_shape is not None:
+            initial_states = zeros(self.state_shape)
         return run_cell(
             self.cell, inputs, initial_states, sequence_length, self.is_reverse, self.time_major
         )

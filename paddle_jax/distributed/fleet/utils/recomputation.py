@@ -18,6 +18,7 @@ from ...._core.engine.state import in_dynamic_mode, state, tracking
 from ...._core.engine.tape import run_backward
 from ...._core.engine.tensor import Edge, Tensor, wrap
 from ...._core.engine.writes import snapshot
+from ...._core.graph.checkpoint import checkpointed
 from ...._core.random.generator import default_generator
 from ....jit.recording import flatten, unflatten
 from ..layers.mpu.random import get_rng_state_tracker
@@ -82,6 +83,19 @@ def check_recompute_necessary(inputs: Any) -> None:
         warnings.warn("no input of this recomputed block needs a gradient", stacklevel=2)
 
 
+def _under_jax(call: Callable[[], Any]) -> Any:
+    leaves: list[Any] = []
+    structure = None
+
+    def tensors() -> list[Tensor]:
+        nonlocal leaves, structure
+        leaves, structure = flatten(call())
+        return [each for each in leaves if isinstance(each, Tensor)]
+
+    results = iter(checkpointed(tensors))
+    return unflatten(structure, (next(results) if isinstance(e, Tensor) else e for e in leaves))
+
+
 def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """`function(*args, **kwargs)`, keeping only its inputs for `backward()`.
 
@@ -93,6 +107,8 @@ def recompute(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         raise unsupported("recompute(offload_indices=...)", "inputs stay on their device")
     leaves, structure = flatten((args, kwargs))
     inputs = [each for each in leaves if isinstance(each, Tensor)]
+    if getattr(state.mode, "hostless", False):
+        return _under_jax(lambda: function(*args, **kwargs))
     if not (state.grad_enabled and in_dynamic_mode() and inputs):
         return function(*args, **kwargs)
     randomness = [default_generator.get_state()], get_rng_state_tracker().get_states_tracker()

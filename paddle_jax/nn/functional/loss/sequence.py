@@ -16,6 +16,7 @@ from ...._core.authoring.args import Name
 from ...._core.base.errors import require
 from ...._core.base.faults import fault
 from ...._core.base.spec import Spec
+from ...._core.base.varying import varying_like
 from ...._core.engine.basics import widened
 from ...._core.engine.kernel import host_kernel, kernel
 from ...._core.engine.tensor import Tensor
@@ -109,7 +110,9 @@ def _rnnt(
         return left, left
 
     start = jnp.full((batch, states), _IMPOSSIBLE, scores.dtype).at[:, 0].set(0)
-    totals = lax.scan(frame, start, (emitted.swapaxes(0, 1), stay.swapaxes(0, 1)))[1]
+    totals = lax.scan(
+        frame, varying_like(start, emitted, stay), (emitted.swapaxes(0, 1), stay.swapaxes(0, 1))
+    )[1]
     return -totals[frames - 1, jnp.arange(batch), lengths]
 
 
