@@ -20,7 +20,7 @@ from .expressions import problems_in
 from .ops_module import source_for
 from .origins import Origins
 from .polish import as_lambda, source_of, with_shared_settings
-from .syntax import names_in, substituted
+from .syntax import fresh_name, names_in, substituted
 from .translation import Problem, Translation
 from .watching import Unit, Watch
 
@@ -139,7 +139,7 @@ class Package:
         return [*constants, *with_shared_settings(found, self.translation.names.values())]
 
     def _sources(self) -> dict[str, str]:
-        definitions, name = self._definitions(), self.translation.names[type(self.model)]
+        definitions, name = self._definitions(), fresh_name(type(self.model).__name__)
         modules = {each.__name__ for each in _notes(definitions, "imports") if each is not np}
         imports = "".join(f"import {each}\n" for each in sorted(modules))
         used = [

@@ -18,7 +18,7 @@ from .._core.base.dtype import float32
 from .._core.engine.tensor import Tensor
 from .expressions import UNREACHED, noted
 from .knowledge import is_built_into
-from .layers import port_name
+from .layers import is_own, port_name
 from .ops_module import parameter_names
 from .statements import Statements
 from .syntax import (
@@ -64,7 +64,8 @@ class Translation:
         self._methods: dict[Unit, str] = {}
         self.definitions: dict[Unit, ast.FunctionDef] = {}
         for layer in watch.layers:
-            self.name_for(type(layer), type(layer).__name__)
+            if is_own(type(layer)):
+                self.name_for(type(layer), type(layer).__name__)
         self.settle()
 
     def settle(self) -> None:
@@ -121,7 +122,7 @@ class Translation:
         """`forward` is `__call__`. An overridden method has its class's name too."""
         if unit not in self._methods:
             assert unit.owner is not None
-            layer = next(each for each in self.watch.layers if type(each) is unit.owner)
+            layer: Any = next(each for each in self.watch.layers if type(each) is unit.owner)
             name, function = unit.tree.name, unit.function
             if unwrapped(layer.forward).__code__ is function.__code__:
                 name = "__call__"

@@ -9,13 +9,17 @@ from ..._core.base.namespace import export
 from .parts import Chain, Classifier, scaling_dropout, variant, within
 
 
+class ConvPoolLayer(Chain):
+    """A convolution, a ReLU and pooling."""
+
+
 def _conv(inputs: int, outputs: int, size: int, stride: int = 1, padding: int = 1) -> nn.Layer:
     attr = within((inputs * size * size) ** -0.5)
     return nn.Conv2D(inputs, outputs, size, stride, padding, weight_attr=attr, bias_attr=attr)
 
 
 def _pooled(conv: nn.Layer) -> nn.Layer:
-    return Chain(_conv=conv, relu=nn.ReLU(), _pool=nn.MaxPool2D(3, 2))
+    return ConvPoolLayer(_conv=conv, relu=nn.ReLU(), _pool=nn.MaxPool2D(3, 2))
 
 
 @export

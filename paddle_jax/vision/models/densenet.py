@@ -18,8 +18,24 @@ _LAYERS = {
 }
 
 
+class ConvBNLayer(Chain):
+    """A convolution, then a norm with a ReLU."""
+
+
+class BNACConvLayer(Chain):
+    """A norm with a ReLU, then a convolution."""
+
+
+class DenseBlock(Chain):
+    """Layers that each add channels."""
+
+
+class TransitionLayer(Chain):
+    """It halves the channels and the size."""
+
+
 def _unit(inputs: int, outputs: int, size: int) -> nn.Layer:
-    return Chain(
+    return BNACConvLayer(
         _batch_norm=nn.BatchNorm(inputs, act="relu"),
         _conv=nn.Conv2D(inputs, outputs, size, padding=size // 2, bias_attr=False),
     )
@@ -51,7 +67,7 @@ class DenseNet(Classifier):
         growth = 48 if one_of(layers, _LAYERS, "layers") == 161 else 32
         width = 2 * growth
         super().__init__(
-            conv1_func=Chain(
+            conv1_func=ConvBNLayer(
                 _conv=nn.Conv2D(3, width, 7, 2, 3, bias_attr=False),
                 _batch_norm=nn.BatchNorm(width, act="relu"),
             ),
@@ -60,7 +76,7 @@ class DenseNet(Classifier):
         for stage, count in enumerate(_LAYERS[layers], 2):
             self.add_sublayer(
                 f"db_conv_{stage}",
-                Chain(
+                DenseBlock(
                     **{
                         f"conv{stage}_{at + 1}": DenseLayer(
                             width + at * growth, growth, bn_size, dropout
@@ -73,7 +89,7 @@ class DenseNet(Classifier):
             if stage < 5:
                 self.add_sublayer(
                     f"tr_conv{stage}_blk",
-                    Chain(conv_ac_func=_unit(width, width // 2, 1), pool2d_avg=nn.AvgPool2D(2, 2)),
+                    TransitionLayer(conv_ac_func=_unit(width, width // 2, 1), pool2d_avg=nn.AvgPool2D(2, 2)),
                 )
                 width //= 2
         self.batch_norm = nn.BatchNorm(width, act="relu")

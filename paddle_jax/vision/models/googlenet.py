@@ -24,8 +24,12 @@ _BLOCKS = {
 }
 
 
+class ConvLayer(Chain):
+    """A convolution alone."""
+
+
 def _conv(inputs: int, outputs: int, size: int = 1, stride: int = 1) -> nn.Layer:
-    return Chain(_conv=nn.Conv2D(inputs, outputs, size, stride, size // 2, bias_attr=False))
+    return ConvLayer(_conv=nn.Conv2D(inputs, outputs, size, stride, size // 2, bias_attr=False))
 
 
 def _dense(inputs: int, outputs: int, fan: int = 1024) -> nn.Layer:

@@ -58,15 +58,39 @@ class InceptionBlock(nn.Layer):
         return ops.concat(outputs, 1)
 
 
+class InceptionStem(Chain):
+    """The layers before the first block."""
+
+
+class InceptionA(InceptionBlock):
+    """With windows of 3 and 5."""
+
+
+class InceptionB(InceptionBlock):
+    """The first halving."""
+
+
+class InceptionC(InceptionBlock):
+    """With rows and columns of 7."""
+
+
+class InceptionD(InceptionBlock):
+    """The second halving."""
+
+
+class InceptionE(InceptionBlock):
+    """With rows and columns of 3, side by side."""
+
+
 def _blocks() -> Iterator[nn.Layer]:
     double: list[Step] = [(64, 1), (96, 3), (96, 3)]
     for inputs, pooled in ((192, 32), (256, 64), (288, 64)):
-        yield InceptionBlock(
+        yield InceptionA(
             inputs, pooled, branch1x1=[(64, 1)], branch5x5=[(48, 1), (64, 5)], branch3x3dbl=double
         )
-    yield InceptionBlock(288, None, branch3x3=[(384, 3)], branch3x3dbl=double)
+    yield InceptionB(288, None, branch3x3=[(384, 3)], branch3x3dbl=double)
     for width in (128, 160, 160, 192):
-        yield InceptionBlock(
+        yield InceptionC(
             768,
             192,
             branch1x1=[(192, 1)],
@@ -79,7 +103,7 @@ def _blocks() -> Iterator[nn.Layer]:
                 (192, _ROW7),
             ],
         )
-    yield InceptionBlock(
+    yield InceptionD(
         768,
         None,
         branch3x3=[(192, 1), (320, 3)],
@@ -87,7 +111,7 @@ def _blocks() -> Iterator[nn.Layer]:
     )
     fork: Step = [(384, _ROW3), (384, _COLUMN3)]
     for inputs in (1280, 2048):
-        yield InceptionBlock(
+        yield InceptionE(
             inputs,
             192,
             branch1x1=[(320, 1)],
@@ -100,7 +124,7 @@ def _blocks() -> Iterator[nn.Layer]:
 class InceptionV3(Classifier):
     def __init__(self, num_classes: int = 1000, with_pool: bool = True) -> None:
         unit = functools.partial(ConvNormActivation, padding=0)
-        stem = Chain(
+        stem = InceptionStem(
             conv_1a_3x3=unit(3, 32, 3, 2),
             conv_2a_3x3=unit(32, 32),
             conv_2b_3x3=unit(32, 64, padding=1),

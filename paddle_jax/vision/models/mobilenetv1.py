@@ -21,6 +21,10 @@ _BLOCKS = {
 }
 
 
+class DepthwiseSeparable(Chain):
+    """A depthwise convolution, then a pointwise one."""
+
+
 @export
 class MobileNetV1(Classifier):
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
@@ -31,7 +35,7 @@ class MobileNetV1(Classifier):
             inputs, width = width, int(outputs * scale)
             self.add_sublayer(
                 f"conv{name}",
-                Chain(
+                DepthwiseSeparable(
                     _depthwise_conv=ConvNormActivation(inputs, inputs, 3, stride, groups=inputs),
                     _pointwise_conv=ConvNormActivation(inputs, width, 1),
                 ),

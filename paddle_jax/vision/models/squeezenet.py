@@ -13,11 +13,15 @@ from ...nn import functional as F
 from .parts import Chain, scaling_dropout, variant
 
 
+class MakeFireConv(Chain):
+    """A convolution and a ReLU."""
+
+
 class MakeFire(nn.Layer):
     def __init__(self, inputs: int, squeezed: int) -> None:
         super().__init__()
         self._conv, self._conv_path1, self._conv_path2 = (
-            Chain(_conv=nn.Conv2D(wide, narrow, size, padding=size // 2), relu=nn.ReLU())
+            MakeFireConv(_conv=nn.Conv2D(wide, narrow, size, padding=size // 2), relu=nn.ReLU())
             for wide, narrow, size in (
                 (inputs, squeezed, 1),
                 (squeezed, 4 * squeezed, 1),
