@@ -54,6 +54,21 @@ def newest(session: nox.Session) -> None:
     session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 
+@nox.session(python="3.11")
+def oldest(session: nox.Session) -> None:
+    """The oldest JAX that we support."""
+    session.install("-e", ".[test]", "jax==0.10.0", "jaxlib==0.10.0")
+    session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+
+
+@nox.session
+def accelerator(session: nox.Session) -> None:
+    """A report on the default device: `nox -s accelerator -- cuda`, or `cuda12`, `tpu`, `cpu`."""
+    extra = (session.posargs or ["cuda"])[0]
+    session.install("-e", ".[test]" if extra == "cpu" else f".[test,{extra}]")
+    session.run("python", "benchmarks/accelerator.py")
+
+
 @nox.session
 def faults(session: nox.Session) -> None:
     """Whether the tests catch planted faults."""

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 
 HERE = Path(__file__).parent
@@ -59,6 +58,8 @@ def show(*cells):
 
 
 def draw(rows, path):
+    import matplotlib.pyplot as plt
+
     figure, axes = plt.subplots(figsize=(8, 4), layout="constrained")
     for at, column in enumerate(TIMES[1:]):
         ratios = [each["Paddle"] / each[column] for each in rows.values()]

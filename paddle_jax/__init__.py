@@ -5,6 +5,7 @@ from math import e, inf, nan, pi
 
 from numpy import newaxis
 
+from ._core.base import machine as _machine
 from ._core.base import ranks as _ranks
 from ._core.base.dtype import DType as dtype
 from ._core.base.dtype import (
@@ -40,6 +41,7 @@ from .tensor import *
 from .version import commit as __git_commit__
 from .version import full_version as __version__
 
+_machine.present_if_asked()
 _ranks.connect_if_launched()
 
 paddle = _sys.modules[__name__]  # Paddle has this by accident, and some tests rely on it.

@@ -45,6 +45,7 @@ PrecisionType = enum.Enum("PrecisionType", "Float32 Int8 Half Bfloat16")
 _TUNING = """delete_pass disable_glog_info disable_mkldnn disable_onednn enable_memory_optim
     enable_mkldnn enable_new_executor enable_new_ir enable_onednn set_cpu_math_library_num_threads
     set_mkldnn_cache_capacity set_onednn_cache_capacity set_optimization_level switch_ir_debug
+    exp_disable_mixed_precision_ops exp_enable_use_cutlass
     switch_ir_optim switch_specify_input_names switch_use_feed_fetch_ops""".split()
 """Settings of Paddle's engine that change no result. XLA makes these choices itself."""
 
@@ -122,6 +123,9 @@ class Config:
 
     def use_gpu(self) -> bool:
         return (self._place or current_place()).kind == "gpu"
+
+    def gpu_device_id(self) -> int:
+        return (self._place or current_place()).index
 
     def summary(self) -> str:
         return (

@@ -24,6 +24,7 @@ import pytest
 import ways
 
 import paddle_jax
+from paddle_jax._core.base.machine import machine
 
 HAS_ORACLE = importlib.util.find_spec("paddle") is not None
 
@@ -82,9 +83,10 @@ def case(code, **given):
 def table(*cases, by=None):
     """A test of these cases: `test_family = table(case(...), ...)`. `by` checks each."""
 
+    @pytest.mark.op_table
     @pytest.mark.parametrize("each", cases, ids=[each.layer or each.code for each in cases])
     def test(each):
-        (by or check)(each)
+        (by or check if machine.host is None else check_on_accelerator)(each)
 
     test.cases = cases
     return test
@@ -132,6 +134,20 @@ def check(case):
         _compare_runs(case, f"static mode, {way.__name__}", ours, static)
     if ours.grads and case.smooth:
         _check_slope(case, values, ours.grads)
+
+
+def check_on_accelerator(case):
+    """It gives what the host gives, eagerly and deferred. TF32 is off."""
+    paddle_jax.set_flags({"FLAGS_cudnn_allow_tf32": False})
+    if case.raises:
+        with pytest.raises(case.raises):
+            _eager(paddle_jax, case, case.inputs, grad=False)
+        return
+    with paddle_jax.device.device_guard("cpu"):
+        values = case.inputs | _state(case, None)
+        wanted = _eager(paddle_jax, case, values, case.grad)
+    for wrap in (lambda function: function, paddle_jax.jit.to_static):
+        _compare_runs(case, "the host", _eager(paddle_jax, case, values, case.grad, wrap), wanted)
 
 
 def check_forms(case):

@@ -79,6 +79,8 @@ class _Policy:
             for at, each in enumerate(operands)
             if isinstance(each, Tensor) and each.dtype in kinds
         ]
+        if rule == "layer_norm":
+            rule = "follow_first" if self.level == "O2" and op.name not in self.black else "float32"
         if rule == "follow_first":
             chosen = [at for at in chosen if at == 0]
         if not chosen or rule == "never":

@@ -9,7 +9,7 @@ from typing import Any
 from .. import nn
 from .._core.authoring.args import as_list, one_of
 from .._core.base.dtype import DType, DTypeLike, float16
-from .._core.base.errors import require, unsupported
+from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.state import in_dynamic_mode
 from .._core.engine.tensor import Tensor
@@ -64,11 +64,6 @@ def decorate(
     one_of(level, ("O1", "O2"), "level")
     low = low_precision(dtype)
     if level == "O2" and available():
-        if master_grad:
-            raise unsupported(
-                "master_grad=True",
-                "gradients have their parameters' dtype; the update itself is in float32",
-            )
         one_of(save_dtype, (None, "float16", "bfloat16", "float32", "float64"), "save_dtype")
         for model in as_list(models):
             require(
@@ -77,6 +72,9 @@ def decorate(
                 TypeError,
             )
             _lower(model, low, as_list(excluded_layers))
+            for each in model.parameters() if master_grad else ():
+                if each._edge is not None and each.dtype is low:
+                    each._edge.keeps_float32 = True
             if save_dtype is not None:
                 model.register_state_dict_hook(functools.partial(_saved_as, save_dtype))
         for optimizer in as_list(optimizers):

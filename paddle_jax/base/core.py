@@ -7,18 +7,11 @@ from typing import Any
 
 from .._core.base import dtype as dtypes
 from .._core.base.dtype import BY_NUMPY, VarType
-from .._core.base.flags import FLAGS
+from .._core.base.flags import FLAGS, set_flags
 from .._core.base.hints import Hint
+from .._core.base.machine import devices_of, has_cuda
 from .._core.base.namespace import lazy_attributes, refused
-from .._core.base.place import (
-    CPUPlace,
-    CUDAPinnedPlace,
-    CUDAPlace,
-    CustomPlace,
-    Place,
-    XPUPlace,
-    devices_of,
-)
+from .._core.base.place import CPUPlace, CUDAPinnedPlace, CUDAPlace, CustomPlace, Place, XPUPlace
 from .._core.engine.tensor import Tensor
 from .._core.random.generator import Generator, default_generator
 from ..static.scope import DenseTensor, Scope
@@ -49,7 +42,8 @@ DataType = _EveryDType(
     {each.name.upper(): ours for each, ours in BY_NUMPY.items()} | {"UNDEFINED": None},
 )
 vartype_to_datatype = {each: each for each in BY_NUMPY.values()}
-eager = SimpleNamespace(Tensor=Tensor)
+# Libraries look for optional fused kernels in `ops.legacy`, and do without those that it lacks.
+eager = SimpleNamespace(Tensor=Tensor, ops=SimpleNamespace(legacy=SimpleNamespace()))
 LoDTensor, Value, _Scope = DenseTensor, Tensor, Scope
 
 # XLA works on primitives anyway: these only tell callers whether to use `decompose`.
@@ -91,7 +85,7 @@ def _is_eager_prim_enabled() -> bool:
 def op_support_gpu(op_type: str) -> bool:
     from ..operators.table import LEGACY, OPERATORS
 
-    return bool(devices_of("gpu")) and (op_type in LEGACY or op_type in OPERATORS)
+    return has_cuda() and (op_type in LEGACY or op_type in OPERATORS)
 
 
 def is_float16_supported(place: Hint[Any] = None) -> bool:
@@ -130,6 +124,28 @@ def get_cuda_device_count() -> int:
 
 def default_cpu_generator() -> Generator:
     return default_generator
+
+
+def default_cuda_generator(device_id: int) -> Generator:
+    """All devices share one."""
+    CUDAPlace(device_id)
+    return default_generator
+
+
+def set_cublas_switch(allows_tf32: bool) -> None:
+    set_flags({"FLAGS_cublas_allow_tf32": bool(allows_tf32)})
+
+
+def set_cudnn_switch(allows_tf32: bool) -> None:
+    set_flags({"FLAGS_cudnn_allow_tf32": bool(allows_tf32)})
+
+
+def get_cublas_switch() -> bool:
+    return FLAGS["FLAGS_cublas_allow_tf32"]
+
+
+def get_cudnn_switch() -> bool:
+    return FLAGS["FLAGS_cudnn_allow_tf32"]
 
 
 def convert_dtype(dtype: Any) -> dtypes.DType:

@@ -19,6 +19,8 @@ import jax
 from .._core.backends.tiers import CHOICES
 from .._core.base.compilations import report
 from .._core.base.errors import is_own
+from .._core.base.late_faults import raise_late_faults
+from .._core.base.machine import present_as_gpu
 from .._core.base.place import DEVICE_VARIABLE, set_current_place
 from .._core.base.ranks import failing_at_once
 from .._core.deferred.recorder import fuse
@@ -49,6 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the versions")
     parser.add_argument("--device", help="cpu, gpu or tpu, with :N for a number; default: JAX's")
+    parser.add_argument(
+        "--as-gpu", action="store_true", help="present the default device as gpu:0 of a CUDA build"
+    )
     parser.add_argument(
         "--compile",
         choices=CHOICES,
@@ -96,6 +101,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not (options.module or options.code or Path(program[0]).exists()):
         parser.error(f"cannot open {program[0]}: no such file")
     reuse_memory()
+    if options.as_gpu:
+        present_as_gpu()
     if options.device:
         try:
             choose_device(options.device)
@@ -124,6 +131,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             _run_as_main(Path(path).read_bytes(), path, __file__=path)
         else:
             runpy.run_path(os.path.abspath(program[0]), run_name="__main__")
+    raise_late_faults()
     return 0
 
 

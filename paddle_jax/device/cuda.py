@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from .._core.base.machine import devices_of
 from .._core.base.namespace import lazy_attributes
-from .._core.base.place import devices_of
 
 
 def device_count() -> int:

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from .._core.authoring.api import declared
 from .._core.base.errors import require
+from .._core.base.machine import machine
 from .._core.base.namespace import export
-from .._core.base.place import PlaceLike, as_place
+from .._core.base.place import PlaceLike, numbered_place
+from .allocations import counted
 
 DeviceLike = PlaceLike | int | None
 _since_reset: dict[tuple[Any, str], tuple[int, int]] = {}
@@ -17,12 +19,12 @@ _since_reset: dict[tuple[Any, str], tuple[int, int]] = {}
 
 
 def _device(device: DeviceLike) -> Any:
-    return as_place(f"gpu:{device}" if isinstance(device, int) else device).device
+    return numbered_place(device).device
 
 
 def _statistic(device: DeviceLike, name: str) -> int:
     found = _device(device)
-    statistics = found.memory_stats()
+    statistics = counted(found) if machine.is_simulated else found.memory_stats()
     require(statistics, f"JAX keeps no memory statistics for {found.platform} devices")
     if (found, name) not in _since_reset:
         return statistics.get(name, 0)
@@ -89,13 +91,14 @@ class DeviceProperties(NamedTuple):
 def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
     """The name, compute capability and memory of an accelerator."""
     found = _device(device)
-    major, minor = map(int, getattr(found, "compute_capability", "0.0").split("."))
+    usual = "8.0" if machine.as_gpu else "0.0"  # The first with bfloat16, which XLA always has.
+    major, minor = map(int, getattr(found, "compute_capability", usual).split("."))
     return DeviceProperties(
         found.device_kind,
         major,
         minor,
         _statistic(device, "bytes_limit"),
-        getattr(found, "core_count", 0),
+        getattr(found, "core_count", int(machine.as_gpu)),
     )
 
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from .. import version
 from .._core.authoring.api import declared
 from .._core.base.hints import Hint
+from .._core.base.machine import devices_of, has_cuda
 from .._core.base.namespace import export
 from .._core.base.place import (
     Place,
     PlaceLike,
     as_place,
     current_place,
-    devices_of,
+    numbered_place,
     set_current_place,
 )
 from .._core.engine.tensor import Tensor
@@ -29,7 +31,7 @@ def _accelerators() -> list[str]:
 @export
 def set_device(device: PlaceLike | int) -> Place:
     """Make new tensors on this device: "cpu", "gpu", "gpu:1", "tpu" or a Place."""
-    return set_current_place(f"gpu:{device}" if isinstance(device, int) else device)
+    return set_current_place(numbered_place(device))
 
 
 @export
@@ -70,13 +72,13 @@ class device(device_guard):
     """Like `device_guard`, but it takes a number, and None for no change."""
 
     def __init__(self, device: PlaceLike | int | None = None) -> None:
-        super().__init__(as_place(f"gpu:{device}" if isinstance(device, int) else device))
+        super().__init__(numbered_place(device))
 
 
 @export
 def is_compiled_with_cuda() -> bool:
-    """Whether JAX finds a GPU. Scripts ask this before they choose "gpu"."""
-    return bool(devices_of("gpu"))
+    """Whether JAX finds a GPU, or `--as-gpu` is on. Scripts ask this before they choose "gpu"."""
+    return has_cuda()
 
 
 @export
@@ -97,8 +99,12 @@ is_compiled_with_xpu = _built_with("xpu", False)
 
 
 @export
-def get_cudnn_version() -> None:
-    """None: XLA manages its own libraries."""
+def get_cudnn_version() -> int | None:
+    """In a CUDA build, `version.cudnn()` as a number."""
+    if not has_cuda():
+        return None
+    major, minor, patch = map(int, version.cudnn().split("."))
+    return major * 10000 + minor * 100 + patch
 
 
 @export

@@ -10,8 +10,9 @@ import jax
 from .._core.authoring.args import one_of
 from .._core.base.errors import require, unimplemented
 from .._core.base.hints import Hint
+from .._core.base.late_faults import raise_late_faults
 from .._core.base.namespace import export
-from .._core.base.place import Place, PlaceLike, as_place
+from .._core.base.place import Place, PlaceLike, numbered_place
 from .._core.deferred.recorder import Deferred
 from .._core.engine.state import state
 
@@ -22,6 +23,7 @@ def synchronize(device: Hint[PlaceLike | int | None] = None) -> None:
     if isinstance(state.mode, Deferred):
         state.mode.flush()
     jax.block_until_ready(jax.live_arrays())
+    raise_late_faults()
 
 
 @export
@@ -29,7 +31,10 @@ class Event:
     """A point in a device's work."""
 
     def __init__(
-        self, enable_timing: bool = False, blocking: Hint[bool] = False, interprocess: bool = False
+        self,
+        enable_timing: bool = False,
+        blocking: Hint[bool] = False,
+        interprocess: bool = False,
     ) -> None:
         require(not interprocess, "events cannot be shared between processes", unimplemented)
         self.enable_timing = enable_timing
@@ -56,9 +61,12 @@ class Stream:
     """A queue of work. All streams of a device are its one XLA queue."""
 
     def __init__(
-        self, device: PlaceLike | None = None, priority: int = 2, stream_base: Hint[None] = None
+        self,
+        device: PlaceLike | int | None = None,
+        priority: int = 2,
+        stream_base: Hint[None] = None,
     ) -> None:
-        self.device, self.priority = as_place(device), one_of(priority, (1, 2), "priority")
+        self.device, self.priority = numbered_place(device), one_of(priority, (1, 2), "priority")
 
     def record_event(self, event: Event | None = None) -> Event:
         event = event or Event()
@@ -82,9 +90,9 @@ _current: dict[Place, Stream] = {}
 
 
 @export
-def current_stream(device: PlaceLike | None = None) -> Stream:
+def current_stream(device: PlaceLike | int | None = None) -> Stream:
     """The stream that was last set for a device."""
-    return _current.setdefault(as_place(device), Stream(device))
+    return _current.setdefault(numbered_place(device), Stream(device))
 
 
 @export

@@ -6,14 +6,58 @@ import glob
 import os
 import socket
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from .._core.base.errors import require
 from .._core.base.ranks import CONNECT_VARIABLE
+
+_GOOGLE = "0x1ae0"
+_TPU_GRIDS = {
+    (4, 2): ("2,1,1", "1,2,1"),
+    (4, 4): ("2,2,1", "1,1,1"),
+    (8, 2): ("1,2,1", "2,2,1"),
+    (8, 8): ("4,2,1", "1,1,1"),
+}
+"""By the numbers of chips and processes: the grid of processes, and that of each one's chips."""
 
 
 def free_address() -> str:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return f"127.0.0.1:{probe.getsockname()[1]}"
+
+
+def tpu_chips() -> int:
+    """How many this host has, without starting JAX."""
+    return len(glob.glob("/dev/accel[0-9]*") or _vfio_tpus())
+
+
+def _vfio_tpus() -> list[Path]:
+    """Newer ones are PCI devices of Google's that the VFIO driver holds."""
+    vendors = Path("/sys/bus/pci/drivers/vfio-pci").glob("*/vendor")
+    return [each for each in vendors if each.read_text().strip() == _GOOGLE]
+
+
+def _tpu_variables(rank: int, size: int, first_port: int) -> dict[str, str]:
+    """What libtpu reads to give each process of one host chips of its own."""
+    chips = tpu_chips()
+    if not chips or size == 1 or os.environ.get("JAX_PLATFORMS") == "cpu":
+        return {}
+    require(
+        (chips, size) in _TPU_GRIDS,
+        f"{chips} TPU chips cannot be shared among {size} processes",
+        ValueError,
+    )
+    share, (processes, own) = chips // size, _TPU_GRIDS[chips, size]
+    return {
+        "CLOUD_TPU_TASK_ID": str(rank),
+        "TPU_PROCESS_BOUNDS": processes,
+        "TPU_CHIPS_PER_PROCESS_BOUNDS": own,
+        "TPU_PROCESS_ADDRESSES": ",".join(f"localhost:{first_port + e}" for e in range(size)),
+        "TPU_PROCESS_PORT": str(first_port + rank),
+        "TPU_VISIBLE_CHIPS": ",".join(map(str, range(rank * share, (rank + 1) * share))),
+        "ALLOW_MULTIPLE_LIBTPU_LOAD": "1",
+    }
 
 
 def rank_variables(
@@ -23,7 +67,7 @@ def rank_variables(
     rank, size = node * len(devices) + local_rank, nodes * len(devices)
     host, _, port = master.rpartition(":")
     endpoints = [f"{host}:{int(port) + each}" for each in range(size)]
-    variables = {
+    variables: dict[str, Any] = {
         CONNECT_VARIABLE: 1,
         "PADDLE_MASTER": master,
         "PADDLE_TRAINER_ID": rank,
@@ -37,7 +81,14 @@ def rank_variables(
         "PADDLE_CURRENT_ENDPOINT": endpoints[rank],
         "PADDLE_TRAINER_ENDPOINTS": ",".join(endpoints),
         "FLAGS_selected_gpus": devices[local_rank],
+        "JAX_LOCAL_DEVICE_IDS": devices[local_rank],
     }
+    if devices[local_rank] is not None and devices.count(devices[local_rank]) > 1:
+        # JAX would take three quarters of the GPU's memory for each.
+        name = "XLA_PYTHON_CLIENT_PREALLOCATE"
+        variables[name] = os.environ.get(name, "false")
+    elif devices[local_rank] is None and nodes == 1:
+        variables |= _tpu_variables(local_rank, len(devices), int(port) + size)
     return {name: str(value) for name, value in variables.items() if value is not None}
 
 
@@ -57,7 +108,7 @@ def local_devices(listed: str | None, count: int | None) -> list[str | None]:
         return [each if visible is None else str(visible.index(each)) for each in wanted]
     # Asking JAX would make this process take the GPUs' memory.
     gpus = len(glob.glob("/dev/nvidia[0-9]*") if visible is None else visible)
-    return [str(each) if gpus else None for each in range(count or gpus or 1)]
+    return [str(each % gpus) if gpus else None for each in range(count or gpus or 1)]
 
 
 def set_proxies_aside() -> None:

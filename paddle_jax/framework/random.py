@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._core.base.errors import not_found, require
-from .._core.base.place import PlaceLike, as_place, devices_of
+from .._core.base.machine import devices_of, has_cuda
+from .._core.base.place import PlaceLike, as_place
 from .._core.base.upward import from_above
 from .._core.engine.state import state
 from .._core.random.generator import Generator, GeneratorState, default_generator
@@ -20,27 +21,27 @@ manual_seed = seed
 
 
 def get_rng_state(device: PlaceLike | None = None) -> list[GeneratorState]:
-    """The random state. All devices share one."""
-    as_place(device)
-    return [default_generator.get_state()]
+    """The random state, once for each device of the kind. They all share one."""
+    is_gpu = as_place(device).is_gpu_place()
+    return [default_generator.get_state()] * (len(devices_of("gpu")) if is_gpu else 1)
 
 
 def set_rng_state(state_list: Sequence[GeneratorState], device: PlaceLike | None = None) -> None:
     """Go back to a state from `get_rng_state`."""
-    as_place(device)
-    require(len(state_list) == 1, f"expected a list of one state, got {len(state_list)}")
+    counts = {1, len(get_rng_state(device))}
+    require(len(state_list) in counts, f"expected a state for each device, got {len(state_list)}")
     default_generator.set_state(state_list[0])
 
 
 def get_cuda_rng_state() -> list[GeneratorState]:
     """The random state, or an empty list where there is no GPU."""
-    return get_rng_state() if devices_of("gpu") else []
+    return get_rng_state("gpu") if has_cuda() else []
 
 
 def set_cuda_rng_state(state_list: Sequence[GeneratorState]) -> None:
     """Go back to a state from `get_cuda_rng_state`."""
     if state_list:
-        set_rng_state(state_list)
+        set_rng_state(state_list, "gpu" if has_cuda() else None)
 
 
 _named_generators: dict[str, Generator] = {}

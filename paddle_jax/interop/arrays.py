@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core.base.dtype import BY_NUMPY
 from .._core.base.errors import require, users_line
-from .._core.base.residence import on_device
+from .._core.base.residence import as_jax_array, on_device
 from .._core.deferred.donation import never_donate
 from .._core.engine.dispatch import apply
 from .._core.engine.op import Op
@@ -23,7 +23,7 @@ def _array_of(leaf: Any) -> Any:
         return leaf
     array = leaf._array()
     if not isinstance(array, jax.Array):
-        array = leaf._value = on_device(array)
+        array = leaf._value = as_jax_array(array)
     never_donate(array)
     return array
 

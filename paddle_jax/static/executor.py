@@ -12,6 +12,7 @@ import numpy as np
 from .._core.base.dtype import bfloat16
 from .._core.base.errors import require
 from .._core.base.hints import Hint
+from .._core.base.late_faults import raise_late_faults
 from .._core.base.namespace import export
 from .._core.base.place import PlaceLike, as_place, current_place
 from .._core.base.residence import on_device
@@ -163,6 +164,7 @@ class Executor:
             if self.place != current_place():
                 inputs = [on_device(each, self.place.device) for each in inputs]
             results = prepared.plan.run(inputs)
+            raise_late_faults()
             for tensor, value in zip(prepared.written, results[len(variables) :], strict=True):
                 scope.assign(tensor, value.copy() if isinstance(value, np.ndarray) else value)
             found = iter(

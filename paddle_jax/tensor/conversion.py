@@ -46,7 +46,9 @@ class Device(str):
         if isinstance(type, int):
             type, index = "cuda", type
         label = type if isinstance(type, str) else as_place(type).label()
-        kind, _, number = label.lower().replace("gpu", "cuda").partition(":")
+        kind, _, number = (
+            label.lower().replace("gpu_pinned", "cpu").replace("gpu", "cuda").partition(":")
+        )
         one_of(kind, ("cpu", "cuda", "tpu", "xpu"), "a device")
         index = int(number) if number else None if kind == "cpu" else index
         device = super().__new__(cls, kind if index is None else f"{kind}:{index}")
@@ -142,7 +144,7 @@ def cuda(self: Tensor, device_id: Any = None, blocking: Hint[bool] = True) -> Te
 @method
 def pin_memory(self: Tensor, blocking: Hint[bool] = True) -> Tensor:
     """The tensor in host memory. XLA pins its own transfers."""
-    return moved(self, "cpu")
+    return moved(self, "gpu_pinned")
 
 
 @method

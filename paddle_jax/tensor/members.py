@@ -21,7 +21,7 @@ from .._core.base.dtype import DType, VarType, float32
 from .._core.base.errors import UnknownValueError, require
 from .._core.base.hints import Hint
 from .._core.base.place import Place
-from .._core.base.residence import on_device, resident
+from .._core.base.residence import as_jax_array, resident
 from .._core.base.upward import forwarding, from_above
 from .._core.deferred.donation import never_donate
 from .._core.engine import views
@@ -167,14 +167,14 @@ def __dlpack__(self: Tensor, **options: Any) -> Any:
     )
     value = self._array()
     if isinstance(value, np.ndarray):  # Other tensors may share it, and the consumer may write.
-        return on_device(value.copy()).__dlpack__(**options)
+        return as_jax_array(value.copy()).__dlpack__(**options)
     return shared_array(self).__dlpack__(**options)
 
 
 def shared_array(x: Tensor) -> Array:
     """The value as a jax.Array that stays valid whatever is donated later."""
     value = x._array()
-    value = value if isinstance(value, jax.Array) else on_device(value)
+    value = value if isinstance(value, jax.Array) else as_jax_array(value)
     if not isinstance(value, jax.core.Tracer):
         never_donate(value)
     return value

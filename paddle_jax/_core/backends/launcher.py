@@ -9,11 +9,13 @@ from typing import Any, Protocol
 import jax
 import numpy as np
 
+from ..base.machine import machine
 from ..base.place import current, current_place
 from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator
+from .placement import placed
 from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, is_tiered
 
 SHAPES_PER_OP = 1024
@@ -99,6 +101,8 @@ class Launcher:
             if traits.across is not None:
                 return traits.across(self.op, values)
             function = self.op.on_host if traits.host else self.compiled
+            if machine.host is not None:
+                return placed(function, values, self.op)
             if current.place is None:
                 current_place()
             if current.device is None:

@@ -6,6 +6,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from . import precision
+
 
 def _first_value(name: str, default: float) -> float:
     text = os.environ.get(name)
@@ -20,8 +22,16 @@ _DEFAULTS = {
     "FLAGS_check_nan_inf": False,
     "FLAGS_check_nan_inf_level": 0,
     "FLAGS_eager_delete_tensor_gb": 0.0,
+    **precision.DEFAULTS,
 }
 FLAGS: dict[str, Any] = {name: _first_value(name, value) for name, value in _DEFAULTS.items()}
+
+
+def _follow_precision() -> None:
+    precision.allowed.set_global(tuple(bool(FLAGS[name]) for name in precision.DEFAULTS))
+
+
+_follow_precision()
 
 
 def flag(name: str, default: Any = None) -> Any:
@@ -35,6 +45,7 @@ def set_flags(flags: Mapping[str, Any]) -> None:
     for name in flags:
         _check_name(name)
     FLAGS.update(flags)
+    _follow_precision()
 
 
 def get_flags(flags: str | Sequence[str]) -> dict[str, Any]:

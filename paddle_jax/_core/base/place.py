@@ -10,11 +10,10 @@ import jax
 import numpy as np
 
 from .errors import invalid_argument
+from .machine import KINDS, devices_of, has_cuda, kind_of, machine
 
 DEVICE_VARIABLE = "PADDLE_JAX_DEVICE"
 """The environment variable that names the first current place; `--device` sets it."""
-
-_PLATFORMS = {"cpu": "cpu", "gpu": "gpu", "cuda": "gpu", "rocm": "gpu", "tpu": "tpu"}
 
 
 class Place:
@@ -25,10 +24,11 @@ class Place:
 
     @property
     def device(self) -> Any:
-        return _device(self.kind, self.index)
+        return _device("cpu" if self.is_cuda_pinned_place() else self.kind, self.index)
 
     def label(self) -> str:
-        return "cpu" if (self.kind, self.index) == ("cpu", 0) else f"{self.kind}:{self.index}"
+        is_only = self.kind in ("cpu", "gpu_pinned") and not self.index
+        return self.kind if is_only else f"{self.kind}:{self.index}"
 
     def __repr__(self) -> str:
         return f"Place({self.label()})"
@@ -56,7 +56,10 @@ class Place:
     def is_xpu_place(self) -> bool:
         return False
 
-    is_ipu_place = is_cuda_pinned_place = is_xpu_pinned_place = is_xpu_place
+    def is_cuda_pinned_place(self) -> bool:
+        return self.kind == "gpu_pinned"
+
+    is_ipu_place = is_xpu_pinned_place = is_xpu_place
 
     def get_device_id(self) -> int:
         return self.index
@@ -75,7 +78,10 @@ class CPUPlace(Place):
 
 
 class CUDAPinnedPlace(CPUPlace):
-    """Host memory. XLA pins its own transfers, so this is the CPU place."""
+    """Host memory. XLA pins its own transfers, so only a CUDA build tells it from the CPU."""
+
+    def __init__(self) -> None:
+        Place.__init__(self, "gpu_pinned" if has_cuda() else "cpu")
 
 
 class CUDAPlace(Place):
@@ -101,19 +107,11 @@ class XPUPlace(Place):
 PlaceLike = Place | str
 
 
-def devices_of(kind: str) -> list[Any]:
-    """This process's JAX devices of one kind; none if JAX has no such backend."""
-    try:
-        return jax.local_devices(backend=kind) if kind in _PLATFORMS else []
-    except RuntimeError:
-        return []
-
-
 @functools.cache
 def _device(kind: str, index: int) -> Any:
     devices = devices_of(kind)
     if not 0 <= index < len(devices):
-        hint = f' Install JAX for it: pip install "jax[{"tpu" if kind == "tpu" else "cuda13"}]".'
+        hint = f" Install the extra {'tpu' if kind == 'tpu' else 'cuda'}, or use --as-gpu."
         raise invalid_argument(
             f"there is no device {kind}:{index}: JAX finds {len(devices)} of that kind."
             + (hint if kind in ("gpu", "tpu") and not devices else "")
@@ -139,9 +137,14 @@ def as_place(place: PlaceLike | None) -> Place:
     kind, _, index = place.lower().partition(":")
     if kind == "gpu_pinned":
         return CUDAPinnedPlace()
-    if kind not in _PLATFORMS or not (index or "0").isdigit():
+    if kind not in KINDS or not (index or "0").isdigit():
         raise ValueError(f"{place!r} is not a device; use 'cpu', 'gpu', 'gpu:N', 'tpu' or 'tpu:N'")
-    return _place(_PLATFORMS[kind], int(index or 0))
+    return _place(KINDS[kind], int(index or 0))
+
+
+def numbered_place(place: PlaceLike | int | None) -> Place:
+    """Like `as_place`, but a number is that of a GPU."""
+    return as_place(f"gpu:{place}" if isinstance(place, int) else place)
 
 
 def place_of(value: Any) -> Place:
@@ -152,7 +155,7 @@ def place_of(value: Any) -> Place:
         return current_place()
     devices: Any = value.sharding.addressable_devices
     device = min(devices, key=lambda each: each.id)
-    kind = _PLATFORMS[device.platform]
+    kind = kind_of(device)
     return _place(kind, devices_of(kind).index(device))
 
 
@@ -173,7 +176,7 @@ current = _Current()
 
 def current_place() -> Place:
     return current.place or set_current_place(
-        os.environ.get(DEVICE_VARIABLE) or _PLATFORMS[jax.default_backend()]
+        os.environ.get(DEVICE_VARIABLE) or kind_of(jax.local_devices()[0])
     )
 
 
@@ -189,4 +192,4 @@ for_any_platform = jax.make_user_context(False)
 
 def is_only_for_cpu() -> bool:
     """In a kernel: whether tracing other platforms' lowerings would be wasted time."""
-    return jax.default_backend() == "cpu" and not for_any_platform.value
+    return jax.default_backend() == "cpu" and not machine.as_gpu and not for_any_platform.value

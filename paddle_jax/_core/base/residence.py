@@ -9,6 +9,7 @@ import jax
 import numpy as np
 
 from .hints import Hint
+from .machine import machine
 from .place import CPUPlace, current, current_place
 
 HOST_BYTES = 1 << 20
@@ -39,14 +40,24 @@ def resident(array: Any, device: Any = None) -> Any:
         device = current.device
         if device is None and place.kind == "cpu" and array.nbytes <= HOST_BYTES:
             return array
+    if device is not None and device == machine.host and array.nbytes <= HOST_BYTES:
+        return array
     return on_device(array, device)
 
 
+def as_jax_array(array: Any) -> Any:
+    """A tensor's NumPy array, which is on the host and stays there."""
+    return on_device(array, machine.host)
+
+
 def on_device(array: Any, device: Any = None) -> Any:
+    """As a JAX array on a device; by default, on the current one."""
     if xla.is_lost:
         if device is not None and device != CPUPlace().device:
             xla.refuse(f"a tensor on {device}")
         return array if isinstance(array, jax.Array) else np.asarray(array)
+    if device is None and machine.host is not None and current_place():
+        device = current.device
     with jax.enable_x64(True), jax.ensure_compile_time_eval():
         return jax.device_put(array, device)
 
@@ -74,6 +85,6 @@ def is_on_host(value: Any) -> bool:
         return False
     if not isinstance(value, jax.Array):
         return all(map(is_on_host, value.arrays)) if isinstance(value, Bundle) else True
-    if current.device is None and not value.committed:
+    if current.device is None and machine.host is None and not value.committed:
         return True
     return value.sharding == jax.sharding.SingleDeviceSharding(CPUPlace().device)

@@ -11,6 +11,7 @@ import jax.numpy as jnp
 
 from ..backends.xla_options import tuned_options
 from ..base.faults import Checked, Report, collect_faults, forward_faults, locating, outputs_of
+from ..base.late_faults import postponed
 from ..base.place import is_only_for_cpu
 from ..engine.op import Op
 from .pieces import Piece
@@ -72,7 +73,8 @@ Executable = Whole | InPieces
 
 def _launched(op: Op, inputs: Sequence[Any]) -> tuple[Sequence[Any], Report | None]:
     result = op.launch([*inputs, False])
-    return outputs_of(result), result.fired() if type(result) is Checked else None
+    is_due = type(result) is Checked and not postponed(result)
+    return outputs_of(result), result.fired() if is_due else None
 
 
 def _as_op(structure: Structure, scopes: Sequence[str], examples: Sequence[Any] = ()) -> Op:

@@ -18,6 +18,7 @@ from ..backends.tiers import Heat
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
 from ..base.faults import Checked, outputs_of
+from ..base.late_faults import postponed
 from ..base.signals import uninterrupted
 from ..base.spec import Spec, Symbol, spec_of
 from ..engine.dispatch import give_weights_to_xla
@@ -244,6 +245,6 @@ class Recording:
             result = op.launch(operands)
         except Exception as error:
             raise _Failure(step, error) from None
-        if type(result) is Checked and (fired := result.fired()):
+        if type(result) is Checked and not postponed(result) and (fired := result.fired()):
             raise _Failure(step, fired.raised(self._lines.get(step)))
         return outputs_of(result)

@@ -113,4 +113,7 @@ def moved(x: Tensor, place: PlaceLike | None) -> Tensor:
     target = None if place is None else as_place(place)
     if target is None or target == x.place or not in_dynamic_mode():
         return x
-    return _copy_to(x, place=target)
+    result = _copy_to(x, place=target)
+    if target.is_cuda_pinned_place():
+        result._pinned = result._value
+    return result

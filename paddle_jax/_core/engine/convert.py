@@ -41,7 +41,10 @@ def host_array(data: Any, dtype: DType | None = None) -> np.ndarray[Any, Any]:
 
 def from_host(data: Any, dtype: DType | None = None, place: Place | None = None) -> Tensor:
     """A new tensor from numbers, nested lists or a NumPy array."""
-    return constant(resident(host_array(data, dtype), place and place.device))
+    tensor = constant(resident(host_array(data, dtype), place and place.device))
+    if place is not None and place.is_cuda_pinned_place():
+        tensor._pinned = tensor._value
+    return tensor
 
 
 def as_tensor(data: Any, dtype: DType | None = None) -> Tensor:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base.dtype import INEXACT
-from ..base.residence import on_device
+from ..base.residence import as_jax_array
 from ..base.spec import Spec, Symbol, spec_of
 from .integer_node import IntegerNode
 from .node import OpNode
@@ -62,7 +62,7 @@ def give_weights_to_xla(operands: Iterable[Any]) -> None:
     """XLA has read these. It would copy a weight that is a NumPy array on every later call."""
     for each in operands:
         if isinstance(each, Tensor) and each.persistable and type(old := each._value) is np.ndarray:
-            array = on_device(old)
+            array = as_jax_array(old)
             if each._value is old:  # Another thread may have written meanwhile.
                 each._value = array
 

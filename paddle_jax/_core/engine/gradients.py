@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 
-from .basics import add_gradients
+from ..base.dtype import float32
+from ..base.machine import machine
+from .basics import add_gradients, cast_to
 from .state import in_dynamic_mode, state
 from .tensor import Edge, Tensor, wrap
 from .writes import store, store_all
@@ -18,7 +22,7 @@ def is_cleared(edge: Edge) -> bool:
 
 def accumulate(edge: Edge, grad: Tensor) -> None:
     """Add to the edge's `.grad` in place. One that was cleared is replaced, as in Paddle."""
-    held = edge.grad
+    held, grad = edge.grad, cast_to(grad, float32) if edge.keeps_float32 else grad
     if held is None or (is_cleared(edge) and in_dynamic_mode()):
         held = wrap(_zeros(edge, grad))
     set_gradient(edge, held)
@@ -47,4 +51,7 @@ def _zeros(edge: Edge, like: Tensor) -> object:
     if zeros is None or zeros.shape != value.shape or zeros.dtype != value.dtype:
         shape = [max(size, 0) for size in value.shape]
         edge.zeros = np.broadcast_to(np.zeros((), value.dtype), shape)
+        if machine.host is not None and in_dynamic_mode() and not like.place.is_cpu_place():
+            with jax.enable_x64(True):  # A NumPy array would count as being on the host.
+                edge.zeros = jnp.zeros(shape, value.dtype, device=getattr(value, "sharding", None))
     return edge.zeros

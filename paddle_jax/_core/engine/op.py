@@ -18,6 +18,9 @@ from ..base import nan_check
 from ..base.errors import explained, spare_own_type_errors
 from ..base.faults import Checked, collect_faults, forward_faults, outputs_of, raise_faults
 from ..base.flags import FLAGS
+from ..base.late_faults import postponed, raise_late_faults
+from ..base.machine import machine
+from ..base.precision import precision_for
 from ..base.residence import Bundle, resident
 from ..base.spec import Spec, spec_of
 from .late import lates_in, settled
@@ -71,16 +74,21 @@ class Op:
 
     def trace(self, *values: Any) -> Any:
         """The outputs, inside a Checked if the function may fault."""
-        # Accelerators would otherwise multiply float32 matrices at a lower precision.
-        precision = jax.default_matmul_precision("highest")
         with collect_faults() as faults, spare_own_type_errors():
-            result = (self.function if self.traits.composite else precision(self.function))(*values)
+            result = self.function(*values) if self.traits.composite else self._kernel(values)
             several = isinstance(result, tuple | list)
             result = tuple(map(_strong, result)) if several else _strong(result)
             if (check := nan_check.being_traced.value) and not self.traits.composite:
                 check.inspect(self.name, as_tuple(result))
         self.may_fault = self._has_faults = self._has_faults or bool(faults.reports)
         return faults.attach(result)
+
+    def _kernel(self, values: Sequence[Any]) -> Any:
+        with precision_for(self.name):
+            if self.traits.autocast != "low" or not _lacks_float16_products(values):
+                return self.function(*values)
+            wide = [e.astype(np.float32) if _is_float16(e) else e for e in values]
+            return jax.tree.map(lambda each: each.astype(np.float16), self.function(*wide))
 
     def checking(self) -> Op:
         """The op as it runs under `FLAGS_check_nan_inf`."""
@@ -90,9 +98,13 @@ class Op:
     def on_host(self, *values: Any) -> Any:
         if self.traits.differentiable:
             return self.trace(*values)
+        if not self.traits.effect or values:  # Drawing a key reads nothing.
+            raise_late_faults()
         result = self.function(*[np.asarray(v) if isinstance(v, jax.Array) else v for v in values])
-        several = isinstance(result, tuple | list)
-        return tuple(map(resident, result)) if several else resident(result)
+        place: Any = (
+            resident if machine.host is None else np.asarray
+        )  # Else the launcher places it.
+        return tuple(map(place, result)) if isinstance(result, tuple | list) else place(result)
 
     @functools.cached_property
     def launcher(self) -> Launcher:
@@ -162,9 +174,11 @@ class Op:
             raise explained(error, self.name, values)  # noqa: B904
 
     def run(self, values: Sequence[Any]) -> Any:
-        """The op's outputs for these arrays; a fault is raised."""
+        """The op's outputs for these arrays. A fault is raised, on an accelerator later."""
         result = (self.checking() if FLAGS["FLAGS_check_nan_inf"] else self).launch(values)
-        return raise_faults(result) if type(result) is Checked else result
+        if type(result) is not Checked:
+            return result
+        return result.outputs if postponed(result) else raise_faults(result)
 
     def known_specs(self, specs: tuple[Spec | None, ...]) -> Specs | None:
         """`output_specs`, if the op has met such operands before."""
@@ -199,6 +213,14 @@ class Op:
         except (TypeError, ValueError) as error:
             raise explained(error, self.name, abstract)  # noqa: B904
         return _specs_of(outputs_of(result))
+
+
+def _is_float16(value: Any) -> bool:
+    return getattr(value, "dtype", None) == np.float16
+
+
+def _lacks_float16_products(values: Sequence[Any]) -> bool:
+    return any(map(_is_float16, values)) and jax.default_backend() == "tpu"
 
 
 def _specs_of(result: Any) -> Specs:

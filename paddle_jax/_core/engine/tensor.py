@@ -12,7 +12,8 @@ import numpy as np
 from ..base.dtype import BY_NUMPY, DType, bfloat16
 from ..base.errors import invalid_type
 from ..base.hints import Hint
-from ..base.place import Place, place_of
+from ..base.late_faults import late, raise_late_faults
+from ..base.place import CUDAPinnedPlace, Place, place_of
 from ..base.size import ElementCount, Size
 from ..base.spec import Symbol
 from .methods import TensorMethods
@@ -38,6 +39,8 @@ class Edge:
     grad: Tensor | None = None
     zeros: Any = None
     """The value of a cleared gradient: zeros that take no memory and need not be added."""
+    keeps_float32 = False
+    """The gradients of a 16-bit leaf are widened before they add up."""
     lookups: Any = None
     """For a table of embeddings: what tells whether its gradient is sparse."""
 
@@ -76,6 +79,8 @@ class Tensor(TensorMethods):
     _was_cleared = False
     """For a `.grad`: the next gradient replaces it, even after in-place ops, as in Paddle."""
     _name: str | None = None
+    _pinned: Any = None
+    """The value that it had when it was put in pinned memory."""
     persistable = False
 
     __array_ufunc__ = None  # `ndarray + tensor` then goes to the tensor's reflected operator.
@@ -99,7 +104,10 @@ class Tensor(TensorMethods):
         self._sync()
         mode = state.mode
         value = self._value if mode is None else mode.inspect(self)
-        return value.force() if isinstance(value, Symbol) else value
+        value = value.force() if isinstance(value, Symbol) else value
+        if late.waiting:
+            raise_late_faults()
+        return value
 
     def _restore(self, value: Any) -> None:
         self._value, self._was_cleared = value, False
@@ -134,7 +142,8 @@ class Tensor(TensorMethods):
 
     @property
     def place(self) -> Place:
-        return place_of(self._value)
+        is_pinned = self._pinned is not None and self._pinned is self._value
+        return CUDAPinnedPlace() if is_pinned else place_of(self._value)
 
     @property
     def name(self) -> str:

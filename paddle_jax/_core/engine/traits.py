@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 from ..backends.forms import Form
 
-Autocast = Literal["low", "float32", "float32_always", "follow", "follow_first", "never"]
+Autocast = Literal[
+    "low", "float32", "float32_always", "follow", "follow_first", "layer_norm", "never"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,8 @@ class Traits:
 
     autocast: Autocast = "follow"
     """Under `auto_cast` it runs in 16 bits ("low"), in float32 (at level O2 too, if "always"), or
-    in its operands' widest dtype. "follow_first" looks at the first operand alone."""
+    in its operands' widest dtype. "follow_first" looks at the first operand alone, and
+    "layer_norm" is that at level O2 and "float32" otherwise."""
 
     shape_only: bool = False
     """The result depends on the shape of its operand alone; the function returns NumPy data."""

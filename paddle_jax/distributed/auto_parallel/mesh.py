@@ -11,6 +11,7 @@ import jax
 import numpy as np
 
 from ..._core.base.errors import invalid_argument, require
+from ..._core.base.machine import job_devices
 from ..._core.base.namespace import export
 from ..._core.base.ranks import world_rank
 from ..._core.engine.state import in_dynamic_mode
@@ -157,7 +158,7 @@ class ProcessMesh:
 
     def sharding(self, placements: Sequence[Placement], rank: int) -> jax.sharding.NamedSharding:
         """For a tensor with `rank` axes."""
-        devices = jax.devices()
+        devices = job_devices()
         require(
             max(self.process_ids) < len(devices),
             f"{self} needs more than the {len(devices)} devices here. On a CPU, set "
@@ -207,7 +208,7 @@ def layout_of(tensor: Tensor) -> tuple[ProcessMesh | None, list[Placement] | Non
     )
     if not isinstance(sharding, jax.sharding.NamedSharding):
         return None, None
-    ids = np.vectorize(jax.devices().index)(sharding.mesh.devices)
+    ids = np.vectorize(job_devices().index)(sharding.mesh.devices)
     axis_of = {
         name: axis
         for axis, names in enumerate(sharding.spec)

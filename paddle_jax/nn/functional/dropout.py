@@ -70,8 +70,8 @@ def _dropout_gradient(wanted: Sequence[bool], dy: Any, _x: Any, *others: Any, **
 def dropout_kernel(
     x: Array, key: Array, p: Array, *, axes: tuple[int, ...] | None, upscale: bool
 ) -> Array:
-    scale = jnp.where(p < 1, 1 / (1 - p), 0) if upscale else 1
-    return x * jnp.where(keep_mask(key, p, _mask_shape(x, axes)), scale, 0).astype(x.dtype)
+    scale = jnp.asarray(jnp.where(p < 1, 1 / (1 - p), 0) if upscale else 1).astype(x.dtype)
+    return x * jnp.where(keep_mask(key, p, _mask_shape(x, axes)), scale, 0)
 
 
 def _check_probability(p: Any) -> None:

@@ -194,7 +194,7 @@ def _learned_together(weight: Any, bias: Any) -> tuple[Any, Any]:
 
 @kernel(
     name="layer_norm",
-    autocast="float32",
+    autocast="layer_norm",
     saves="inputs",
     in_numpy=Form(norm_numpy.layer_norm, norm_numpy.layer_norm_gradient),
 )

@@ -16,15 +16,15 @@ from ..._core.authoring.args import Name
 from ..._core.backends import arrays
 from ..._core.backends.forms import FLOATS, Form
 from ..._core.base.errors import require, unimplemented
-from ..._core.base.place import is_only_for_cpu
 from ..._core.engine.basics import widened
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
-from ..._core.random.generator import next_key
+from ..._core.random.generator import as_key, next_key
 from . import formulas
 from .activation import softmax
 from .activation_forms import softmax_pullback
 from .dropout import keep_mask
+from .long_attention import in_blocks, in_cudnn, is_long, suits_cudnn
 from .namespaces import JAX, NUMPY, TENSORS
 
 attention_in_steps = partial(formulas.attention, TENSORS._replace(fused_softmax=softmax))
@@ -76,7 +76,7 @@ def _attention_taped(
     scale: float | None,
     weights: bool = False,
 ) -> Any:
-    if weights or q.ndim != 4 or k.shape[:-1] != v.shape[:-1] or len(q) != len(k):
+    if weights or q.ndim != 4 or k.shape[:-1] != v.shape[:-1] or len(q) != len(k) or is_long(q, k):
         return None
     q, k, v, mask = q.swapaxes(1, 2), k.swapaxes(1, 2), v.swapaxes(1, 2), with_heads_axis(mask)
     shape, heads = (*q.shape[:-1], k.shape[2]), k.shape[1]
@@ -153,36 +153,48 @@ def attention_kernel(
 ) -> Any:
     scale = formulas.attention_scale(q, scale)
 
-    def dropped(shares: Array) -> Array:
-        shares = shares.astype(q.dtype)
-        if key is None:
-            return shares
-        kept = keep_mask(key, p, shares.shape)
-        return jnp.where(kept, shares / (1 - p) if p < 1 else 0, 0).astype(q.dtype)
+    mask = with_heads_axis(mask)
 
-    def explicit() -> tuple[Array, Array]:
+    def explicit(queries: Array, rows: Array | None = None) -> tuple[Array, Array]:
+        """For all the queries, or for those at the positions `rows`."""
+
+        def dropped(shares: Array) -> Array:
+            shares = shares.astype(q.dtype)
+            if key is None:
+                return shares
+            own = (
+                key
+                if rows is None
+                else jax.random.key_data(jax.random.fold_in(as_key(key), rows[0]))
+            )
+            kept = keep_mask(own, p, shares.shape)
+            return jnp.where(kept, shares / (1 - p) if p < 1 else 0, 0).astype(q.dtype)
+
+        has_rows = rows is not None and mask is not None and mask.ndim > 1 and mask.shape[-2] > 1
+        positions = jnp.arange(q.shape[1]) if rows is None else rows
         return formulas.attention(
             _LENGTH_FIRST,
-            q,
+            queries,
             k,
             v,
-            [with_heads_axis(mask)],
+            [jnp.take(mask, rows, -2) if has_rows else mask],  # type: ignore[arg-type]
             scale=scale,
             as_bias=_as_bias,
-            visible=jnp.tri(q.shape[1], k.shape[1], dtype=bool) if causal else None,
+            visible=positions[:, None] >= jnp.arange(k.shape[1]) if causal else None,
             zero_if_blind=mask is not None,
             finish=dropped,
         )
 
+    def anywhere() -> Array:
+        return in_blocks(lambda *block: explicit(*block)[0], q) if is_long(q, k) else explicit(q)[0]
+
     if weights:
-        return explicit()
-    is_plain = key is None and mask is None and v.shape == k.shape and q.dtype != np.float64
-    if not is_plain or is_only_for_cpu():
-        return explicit()[0]
-    return lax.platform_dependent(
-        cpu=lambda: explicit()[0],
-        default=lambda: jax.nn.dot_product_attention(q, k, v, scale=scale, is_causal=causal),
-    )
+        return explicit(q)
+    if key is None and mask is None and suits_cudnn(q, k, v, causal):
+        return lax.platform_dependent(
+            cuda=lambda: in_cudnn(q, k, v, scale, causal), default=anywhere
+        )
+    return anywhere()
 
 
 def attend(

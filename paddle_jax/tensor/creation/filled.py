@@ -16,7 +16,7 @@ from ..._core.backends.forms import Form
 from ..._core.base.dtype import DType, DTypeLike, as_dtype, bool_, complex128
 from ..._core.base.errors import require
 from ..._core.base.flags import flag
-from ..._core.base.place import PlaceLike
+from ..._core.base.place import PlaceLike, current
 from ..._core.base.residence import HOST_BYTES, resident
 from ..._core.base.spec import Spec
 from ..._core.engine.basics import cast_kernel, full_in_numpy
@@ -57,7 +57,7 @@ def _fill_value(value: Any) -> Any:
 
 def _filled(shape: tuple[Any, ...], value: Any, dtype: DType) -> Tensor:
     is_plain = state.mode is None and not (isinstance(value, Tensor) or flag("FLAGS_check_nan_inf"))
-    if is_plain and math.prod(shape) < HOST_BYTES // 8:
+    if is_plain and current.is_host and math.prod(shape) < HOST_BYTES // 8:
         # NumPy needs no compilation for a new shape.
         return constant(resident(np.full(shape, host_array(value, dtype))))
     return _full(value, shape=shape, dtype=dtype)

@@ -89,7 +89,9 @@ class DenseNet(Classifier):
             if stage < 5:
                 self.add_sublayer(
                     f"tr_conv{stage}_blk",
-                    TransitionLayer(conv_ac_func=_unit(width, width // 2, 1), pool2d_avg=nn.AvgPool2D(2, 2)),
+                    TransitionLayer(
+                        conv_ac_func=_unit(width, width // 2, 1), pool2d_avg=nn.AvgPool2D(2, 2)
+                    ),
                 )
                 width //= 2
         self.batch_norm = nn.BatchNorm(width, act="relu")
