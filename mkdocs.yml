@@ -5,6 +5,7 @@ nav:
   - running.md
   - compiling.md
   - porting.md
+  - accelerators.md
   - distributed.md
   - formats.md
   - testing.md

@@ -138,6 +138,8 @@ def check(case):
 
 def check_on_accelerator(case):
     """It gives what the host gives, eagerly and deferred. TF32 is off."""
+    if "rnnt" in f"{case.layer} {case.code}".lower():
+        pytest.skip("as in Paddle, it takes logits on a GPU and log-probabilities on a CPU")
     paddle_jax.set_flags({"FLAGS_cudnn_allow_tf32": False})
     if case.raises:
         with pytest.raises(case.raises):

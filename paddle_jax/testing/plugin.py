@@ -9,6 +9,7 @@ import pytest
 
 from .._core.backends.tiers import CHOICES
 from .._core.base.dtype import default_dtype, set_default_dtype
+from .._core.base.late_faults import raise_late_faults
 from .._core.base.place import current_place, set_current_place
 from .._core.engine.state import in_dynamic_mode, state
 from ..cli import alias, compile_setting
@@ -57,6 +58,15 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(_Session())
     if (config.getoption("paddle_jax") or path) and not hasattr(config, "workerinput"):
         config.pluginmanager.register(Report(path and path.absolute()))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call() -> Any:
+    """A fault that the test did not wait for is its own, not the next test's."""
+    try:
+        return (yield)
+    finally:
+        raise_late_faults()
 
 
 @pytest.hookimpl(wrapper=True)

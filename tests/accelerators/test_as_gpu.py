@@ -23,6 +23,16 @@ def test_a_fault_that_nothing_read_fails_the_script():
     assert "the id 7" in run_on_jax("-c", code, check=False, PADDLE_JAX_AS_GPU="1").stderr
 
 
+def test_tensors_on_the_gpu_join_a_mesh_that_leaves_the_host_out():
+    code = """if True:
+        import paddle, paddle.distributed as dist
+        x = paddle.ones([4]).cpu().cuda() + paddle.rand([4]).cpu()
+        x = dist.shard_tensor(x, dist.ProcessMesh([0, 1]), [dist.Shard(0)])
+        print(paddle.device.cuda.device_count(), (x + paddle.ones([4]).cpu()).floor().tolist())
+    """
+    assert run_on_jax("--as-gpu", "-c", code, JAX_NUM_CPU_DEVICES="2").stdout == f"2 {[2.0] * 4}\n"
+
+
 def variables(devices):
     return [job.rank_variables("127.0.0.1:7000", 0, 1, at, devices) for at in range(len(devices))]
 

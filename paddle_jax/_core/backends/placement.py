@@ -14,7 +14,7 @@ import numpy as np
 from ..base.errors import is_own, unsupported
 from ..base.machine import machine
 from ..base.place import current_place
-from ..base.residence import Bundle, resident
+from ..base.residence import Bundle, on_device, resident
 from ..base.spec import NUMBER_SPECS
 
 _SPREAD: Any = object()
@@ -40,16 +40,14 @@ def _device_of(value: Any) -> Any:
 @functools.lru_cache(4096, typed=True)
 def _number_on(number: Any, _sign: float, device: Any) -> Any:
     """Kept, since the same numbers come in every step, and each would be a transfer."""
-    return jax.device_put(number, device if device != jax.local_devices()[0] else None)
+    return on_device(number, device)
 
 
 def _moved(value: Any, source: Any, target: Any) -> Any:
     if type(value) in NUMBER_SPECS:
         return _number_on(value, math.copysign(1, value.real), target)
     return (
-        value
-        if source in (None, target) or isinstance(value, Bundle)
-        else jax.device_put(value, target)
+        value if source in (None, target) or isinstance(value, Bundle) else on_device(value, target)
     )
 
 
@@ -84,7 +82,8 @@ def placed(function: Callable[..., Any], values: Sequence[Any], op: Any) -> Any:
             ) from error
     warnings.warn(f"a {target.device_kind} cannot run this {op.name}; the host does", stacklevel=2)
     with jax.default_device(host):
-        return jax.device_put(function(*jax.device_get(values)), target)
+        results = function(*jax.device_get(values))
+    return jax.tree.map(lambda each: on_device(each, target), results)
 
 
 def _is_lacking(error: Exception) -> bool:

@@ -36,7 +36,7 @@ def present_as_gpu() -> None:
     if machine.as_gpu:
         return
     _, _, flagged = os.environ.get("XLA_FLAGS", "").partition("host_platform_device_count=")
-    count = max(jax.config.values["jax_num_cpu_devices"], int([*flagged.split(), 1][0]))
+    count = max(jax.config.values["jax_num_cpu_devices"], int([*flagged.split(), "1"][0]))
     try:
         jax.config.update("jax_num_cpu_devices", count + 1)
     except RuntimeError:

@@ -56,10 +56,17 @@ def on_device(array: Any, device: Any = None) -> Any:
         if device is not None and device != CPUPlace().device:
             xla.refuse(f"a tensor on {device}")
         return array if isinstance(array, jax.Array) else np.asarray(array)
-    if device is None and machine.host is not None and current_place():
-        device = current.device
     with jax.enable_x64(True), jax.ensure_compile_time_eval():
-        return jax.device_put(array, device)
+        if machine.host is None:
+            return jax.device_put(array, device)
+        device = device or current_place().device
+        leaves_or_joins_host = is_on_host(array) or device == machine.host
+        is_plain = leaves_or_joins_host and not isinstance(array, jax.core.Tracer)
+        if not is_plain or device not in (machine.host, jax.local_devices()[0]):
+            return jax.device_put(array, device)
+        # An array that is committed to its device would compile again, and could join no mesh.
+        with jax.default_device(device):
+            return jax.device_put(np.asarray(array) if isinstance(array, jax.Array) else array)
 
 
 @jax.tree_util.register_pytree_node_class
@@ -80,7 +87,7 @@ class Bundle:
 
 
 def is_on_host(value: Any) -> bool:
-    """While the current place is the host: whether NumPy can read this operand where it is."""
+    """Whether NumPy can read this operand where it is."""
     if isinstance(value, jax.core.Tracer):
         return False
     if not isinstance(value, jax.Array):

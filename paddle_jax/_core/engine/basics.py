@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -12,6 +11,7 @@ from jax import Array
 from ..backends.forms import PLAIN, Form
 from ..base.dtype import INEXACT, DType, float32
 from ..base.place import Place, PlaceLike, as_place
+from ..base.residence import on_device
 from .kernel import host_kernel, kernel
 from .state import in_dynamic_mode, state
 from .tensor import Tensor, wrap
@@ -105,7 +105,7 @@ def widened(x: Array) -> Array:
 
 @host_kernel(lambda x, place: x, differentiable=True, name="copy_to", autocast="never")
 def _copy_to(x: Array, *, place: Place) -> Array:
-    return jax.device_put(x, place.device)
+    return on_device(x, place.device)
 
 
 def moved(x: Tensor, place: PlaceLike | None) -> Tensor:

@@ -25,6 +25,7 @@ from ..._core.backends.forms import NUMBERS, PLAIN, Form
 from ..._core.base.dtype import INEXACT, int64
 from ..._core.base.errors import out_of_range, require
 from ..._core.base.faults import fault
+from ..._core.base.late_faults import raise_late_faults
 from ..._core.engine.convert import as_tensor
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
@@ -370,7 +371,9 @@ def index_copy(x: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
         f"slices of shape {others[1]} do not fit those of {others[0]}",
         RuntimeError,
     )
-    return _update_slices(x, _not_negative(index), source, axis=axis, how="assign")
+    index = _not_negative(index)
+    raise_late_faults()  # Paddle reads these indices on the host, so on a GPU too it raises here.
+    return _update_slices(x, index, source, axis=axis, how="assign")
 
 
 @kernel(differentiable=False)
