@@ -66,7 +66,7 @@ def on_device(array: Any, device: Any = None) -> Any:
             return jax.device_put(array, device)
         # An array that is committed to its device would compile again, and could join no mesh.
         with jax.default_device(device):
-            return jax.device_put(np.asarray(array) if isinstance(array, jax.Array) else array)
+            return jax.device_put(np.array(array) if isinstance(array, jax.Array) else array)
 
 
 @jax.tree_util.register_pytree_node_class
