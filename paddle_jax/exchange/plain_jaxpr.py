@@ -10,6 +10,7 @@ import numpy as np
 from jax import lax
 from jax.extend.core import ClosedJaxpr, Literal
 
+from .._core.backends.interpreter.control import scan_counts
 from .._core.backends.interpreter.evaluation import evaluator
 
 _CALLS = {
@@ -120,15 +121,10 @@ def _padded(x: Any, value: Any, amounts: Sequence[tuple[Any, Any, int]]) -> Any:
 
 
 def _scanned(
-    operands: Sequence[Any],
-    jaxpr: ClosedJaxpr,
-    num_consts: int,
-    num_carry: int,
-    length: Any,
-    reverse: bool,
-    **_: Any,
+    operands: Sequence[Any], jaxpr: ClosedJaxpr, length: Any, reverse: bool, **others: Any
 ) -> list[Any]:
     """Always forwards, since jax2onnx scans only so."""
+    num_consts, num_carry = scan_counts(others)
     constants, rest = operands[:num_consts], list(operands[num_consts:])
 
     def step(carried: list[Any], inputs: list[Any]) -> Any:

@@ -13,7 +13,7 @@ from jax import lax
 
 from paddle_jax._core.backends import threads
 from paddle_jax._core.backends.interpreter import fusion, pointwise, special, threefry, windows
-from paddle_jax._core.backends.interpreter.evaluation import evaluator
+from paddle_jax._core.backends.interpreter.evaluation import evaluator, jaxpr_of
 
 singles = partial(floats, dtype="float32")
 EDGES = [0.0, -0.0, 0.5, -0.5, 1, -1, 2.5, -2.5, 0.3, -7.1, 1e-5, 40, 1e30, np.inf, -np.inf, np.nan]
@@ -32,7 +32,7 @@ def agree(function, *inputs, tol=None):
         each.flags.writeable = False
     traced = jax.jit(function).trace(*inputs)
     with compiles_nothing():
-        found = evaluator(traced.jaxpr)(*inputs)
+        found = evaluator(jaxpr_of(traced))(*inputs)
     expected = jax.tree.leaves_with_path(traced.lower().compile()(*inputs))
     for mine, (path, wanted) in zip(found, expected, strict=True):
         name = jax.tree_util.keystr(path)
@@ -68,7 +68,8 @@ def test_pointwise_on_floats(dtype):
             each_of("abs acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc", row),
             each_of("erf_inv exp expm1 floor is_finite log log1p logistic neg", row),
             each_of("round rsqrt sign sin sinh sqrt square tan tanh", row),
-            each_of("bessel_i0e bessel_i1e digamma lgamma", row),
+            each_of("bessel_i0e bessel_i1e lgamma", row),
+            lax.digamma(row[2:]),  # At zero it depends on the release of JAX.
             each_of("add atan2 div eq ge gt le lt max min mul ne nextafter pow rem sub", x, y),
             {power: lax.integer_pow(row, power) for power in (-3, -1, 0, 1, 2, 3, 6)},
             {kind: row.astype(kind) for kind in ("bool", "int8", "uint8", "int32", "int64")},

@@ -14,7 +14,7 @@ from ..base.place import current, current_place
 from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
-from .interpreter.evaluation import evaluator
+from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
 from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, is_tiered
 
@@ -151,7 +151,7 @@ class Launcher:
     def _interpreter_for(self, values: Sequence[Any]) -> Any:
         with jax.enable_x64(True):
             traced = self.compiled.trace(*values)
-        evaluate = evaluator(traced.jaxpr)
+        evaluate = evaluator(jaxpr_of(traced))
         return evaluate is not None and (evaluate, traced.out_tree, estimated_loss(*evaluate.work))
 
 

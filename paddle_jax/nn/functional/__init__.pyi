@@ -27,6 +27,7 @@ from . import flash_attention as flash_attention
 from . import formulas as formulas
 from . import input as input
 from . import layout as layout
+from . import long_attention as long_attention
 from . import loss as loss
 from . import maxima_numpy as maxima_numpy
 from . import namespaces as namespaces

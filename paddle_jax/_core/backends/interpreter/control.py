@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,18 @@ Prepare = Callable[[Any], Any]
 _GUESSED_TRIPS = 32
 
 
+def scan_counts(parameters: Mapping[str, Any]) -> tuple[int, int]:
+    """How many of a scan's operands are constants, and how many are carried."""
+    if "num_consts" in parameters:  # As in JAX 0.10.
+        return parameters["num_consts"], parameters["num_carry"]
+    constants, carried, _ = parameters["ft_in"].unpack()
+    return len(constants), len(carried)
+
+
 def scan(
-    prepare: Prepare,
-    step: Step,
-    *,
-    jaxpr: Any,
-    length: int,
-    reverse: bool,
-    num_consts: int,
-    num_carry: int,
-    **_: Any,
+    prepare: Prepare, step: Step, *, jaxpr: Any, length: int, reverse: bool, **others: Any
 ) -> Function | None:
+    num_consts, num_carry = scan_counts(others)
     if (body := prepare(jaxpr)) is None:
         return None
     elements, multiplications, calls = body.cost

@@ -68,3 +68,8 @@ RULES: Rules = {
     "scan": partial(control.scan, evaluator),
     "while": partial(control.while_loop, evaluator),
 }
+
+
+def jaxpr_of(traced: Any) -> Any:
+    """Newer releases of JAX keep some functions, such as `searchsorted`, whole at first."""
+    return getattr(traced, "lojax", traced).jaxpr

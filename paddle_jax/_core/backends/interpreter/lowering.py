@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from operator import methodcaller
 from typing import Any
@@ -31,7 +32,7 @@ _FLOAT32, _UINT32 = np.dtype("float32"), np.dtype("uint32")
 HALVES = frozenset((np.dtype("float16"), np.dtype(jax.numpy.bfloat16)))
 _DTYPES = HALVES | {np.dtype(code) for code in "?bhilqBHILQfdFD"} | {jax.dtypes.float0}
 _KEEPING_HALVES = {
-    *("bitcast_convert_type", "convert_element_type", "nextafter", "select_n"),
+    *("bitcast_convert_type", "convert_element_type", "nextafter", "same_bits", "select_n"),
     *("concatenate", "dynamic_slice", "dynamic_update_slice", "gather", "pad", "reshape", "rev"),
     *("scatter", "slice", "split", "squeeze", "stack", "tile", "transpose", "unstack"),
     *("cond", "scan", "while"),
@@ -154,6 +155,8 @@ class _Lowering:
             return [(self._aligned(operands[0][0], axes, len(shapes[0])), shapes[0])]
         if name == "convert_element_type":
             return [(self._converted(operands[0][0], outputs[0].dtype), shapes[0])]
+        if name == "bitcast_convert_type" and operands[0][1] == shapes[0]:
+            name = "same_bits"
         if name in pointwise.RULES:
             inputs = [value for value, _ in operands]
             outputs = [Value(_broadcast([each.shape for each in inputs]), outputs[0].dtype)]
@@ -184,7 +187,8 @@ class _Lowering:
             empty = [np.empty(each.shape, each.dtype) for each in step.outputs]
             return [Value(each.shape, each.dtype, each) for each in empty]
         if rule := (pointwise.RULES if step.is_pointwise else self.rules).get(step.name):
-            step.function = rule(step, **parameters)
+            with contextlib.suppress(TypeError):  # A later JAX has other parameters: XLA runs it.
+                step.function = rule(step, **parameters)
         return self._add(key, step)
 
     def _add(self, key: Any, step: Step) -> Sequence[Value]:

@@ -51,6 +51,10 @@ def conversion(source: np.dtype[Any], target: np.dtype[Any]) -> Function:
     return convert
 
 
+def _polynomial(x: Any, *rising: Any) -> Any:
+    return functools.reduce(lambda total, each: total * x + each, rising[::-1]) + np.zeros_like(x)
+
+
 def _saturated(x: Any, limits: Any) -> Any:
     """Floats as integers. NaN is 0, and what does not fit becomes the nearest that does."""
     x = x.astype(np.float32) if x.itemsize < 4 else x
@@ -201,7 +205,7 @@ _REAL = {
     "complex": with_out(_complex),
 }
 """On complex numbers, NumPy's lose digits or differ from XLA's on the cuts."""
-_INEXACT = ("cos", "cosh", "exp", "log", "sin", "sinh", "sqrt", "tan", "tanh")
+_INEXACT = ("cos", "cosh", "exp", "log", "log2", "sin", "sinh", "sqrt", "tan", "tanh")
 
 RULES: dict[str, Rule] = {
     **{name: _by_kind(f=function) for name, function in _REAL.items()},
@@ -220,6 +224,7 @@ RULES: dict[str, Rule] = {
     "div": _by_kind(fc=np.divide, iu=with_out(_integer_div)),
     "eq": _by_kind(biufc=np.equal),
     "eq_to": _totally(np.equal),
+    "fmuladd": _by_kind(f=with_out(lambda x, y, z: x * y + z)),
     "imag": _by_kind(c=with_out(np.imag)),
     "integer_pow": _integer_pow,
     "le_to": _totally(np.less_equal),
@@ -245,6 +250,8 @@ RULES: dict[str, Rule] = {
     "shift_right_arithmetic": _shift(np.right_shift, "i"),
     "shift_right_logical": _shift(np.right_shift, "u"),
     "sign": _by_kind(iuc=np.sign, f=lambda x, out=None: np.copysign(np.sign(x), x, out=out)),
+    "polynomial": _by_kind(iufc=with_out(_polynomial)),
+    "same_bits": lambda step, **_: with_out(lambda x: np.asarray(x).view(step.output.dtype)),
     "square": _arithmetic(np.square, "iufc"),
     "sub": _arithmetic(np.subtract, "iufc"),
     "xor": _by_kind(biu=np.bitwise_xor),

@@ -57,11 +57,17 @@ def _is_usual(step: Step) -> bool:
     return bool(jax.config.values["jax_threefry_partitionable"]) and step.output.size < 1 << 32
 
 
-def _bits(step: Step, *, bit_width: int, shape: Shape) -> Function | None:
-    return (lambda keys: random_bits(keys, shape, bit_width)) if _is_usual(step) else None
+def _bits(
+    step: Step, *, bit_width: int, shape: Shape, num_streams: int = 1, **_: Any
+) -> Function | None:
+    def bits(keys: Any) -> Any:
+        found = random_bits(keys, shape, bit_width)
+        return [found] if step.several else found
+
+    return bits if _is_usual(step) and num_streams == 1 else None
 
 
-def _split(step: Step, *, shape: Shape) -> Function | None:
+def _split(step: Step, *, shape: Shape, **_: Any) -> Function | None:
     def split(keys: Any) -> Any:
         counts = np.arange(math.prod(shape), dtype=np.uint32)
         return np.stack(_hashed(keys, counts), -1).reshape(step.output.shape)
