@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from flax import nnx
 from jax import Array
 
-from .functions import dropout, layer_norm, not_ported, value_of
+from .functions import dropout, layer_norm, value_of
 from .images import convolve_transposed, padding_pairs, per_axis
 
 
@@ -55,7 +55,7 @@ class Unported(nnx.Module):
         self.weights = nnx.List(weights)
 
     def __call__(self, *_: Any, **__: Any) -> Any:
-        not_ported(self.reason)
+        raise NotImplementedError(f"not ported: {self.reason}")
 
 
 class Conv(nnx.Conv):
