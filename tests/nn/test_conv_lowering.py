@@ -6,8 +6,9 @@ from harness import floats
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paddle_jax.nn.functional import conv_lowering
-from paddle_jax.nn.functional.conv_lowering import Geometry, on_cpu, plain
+from paddle_jax.nn.functional import conv_products
+from paddle_jax.nn.functional.conv_geometry import Geometry
+from paddle_jax.nn.functional.conv_lowering import on_cpu, plain
 
 
 def check_against_plain(x, w, geometry):
@@ -57,7 +58,7 @@ def test_narrow_layers_put_the_batch_last():
 
 
 def test_large_batches_go_in_chunks(monkeypatch):
-    monkeypatch.setattr(conv_lowering, "MOST_COLUMN_ELEMENTS", 4000)
+    monkeypatch.setattr(conv_products, "MOST_COLUMN_ELEMENTS", 4000)
     check_against_plain(
         floats(6, 5, 5, 4), floats(3, 4, 3, 3), Geometry((1, 1), ((1, 1), (1, 1)), (1, 1), 1)
     )

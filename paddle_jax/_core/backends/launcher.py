@@ -8,19 +8,24 @@ from typing import Any, Protocol
 
 import jax
 import numpy as np
+from jax.extend.core import find_top_trace
 
 from ..base.machine import machine
-from ..base.place import current, current_place
+from ..base.place import current, current_place, has_one_cpu
 from ..base.residence import is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
+from .rewriting.replay import rewritten
 from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, is_tiered
+from .xla_options import cpu_options
 
 SHAPES_PER_OP = 1024
 Key = tuple[Any, ...]
 """The operands' Specs, as plain tuples, which are quicker to make and equal to them."""
+with jax.ensure_compile_time_eval():
+    _EVALUATION = find_top_trace(())
 _DECLINING = (ValueError, TypeError, IndexError, ArithmeticError)
 
 
@@ -81,7 +86,18 @@ class Launcher:
             return op.trace(*values)
 
         named.__name__ = named.__qualname__ = op.name
-        return jax.jit(named, donate_argnums=op.traits.donated, compiler_options=op.traits.options)
+        return jax.jit(named, donate_argnums=op.traits.donated)
+
+    @functools.cached_property
+    def for_one_cpu(self) -> Any:
+        """As `compiled`, but faster, and of no use inside another trace."""
+
+        def named(*values: Any) -> Any:
+            traced = self.compiled.trace(*values)
+            return traced.out_tree.unflatten(rewritten(jaxpr_of(traced), *jax.tree.leaves(values)))
+
+        named.__name__ = named.__qualname__ = self.op.name
+        return jax.jit(named, donate_argnums=self.op.traits.donated, compiler_options=cpu_options())
 
     def launch(self, values: Sequence[Any]) -> Any:
         if self._is_tiered and (key := key_below_xla(values)) is not None:
@@ -100,6 +116,8 @@ class Launcher:
         with jax.enable_x64(True):
             if traits.across is not None:
                 return traits.across(self.op, values)
+            if not traits.host and has_one_cpu() and find_top_trace(()) is _EVALUATION:
+                return self._on_one_cpu(values)
             function = self.op.on_host if traits.host else self.compiled
             if machine.host is not None:
                 return placed(function, values, self.op)
@@ -109,6 +127,16 @@ class Launcher:
                 return function(*values)
             with jax.default_device(current.device):
                 return function(*values)
+
+    def _on_one_cpu(self, values: Sequence[Any]) -> Any:
+        try:
+            return self.for_one_cpu(*values)
+        except jax.errors.JaxRuntimeError as error:
+            # XLA compiles a tiny loop as one kernel, which cannot hold a barrier.
+            if "opt-barrier" not in str(error):
+                raise
+        self.for_one_cpu = self.compiled
+        return self.compiled(*values)
 
     def _new_case(self, key: Key) -> _Case:
         if len(self._cases) >= SHAPES_PER_OP:

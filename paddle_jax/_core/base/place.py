@@ -190,6 +190,11 @@ for_any_platform = jax.make_user_context(False)
 """True while tracing for an export. It is part of the key of JAX's caches."""
 
 
+def has_one_cpu() -> bool:
+    """Whether compiled code runs on a CPU, and is not sharded."""
+    return is_only_for_cpu() and jax.device_count() == 1
+
+
 def is_only_for_cpu() -> bool:
     """In a kernel: whether tracing other platforms' lowerings would be wasted time."""
     return jax.default_backend() == "cpu" and not machine.as_gpu and not for_any_platform.value

@@ -77,7 +77,7 @@ def chosen(
         _compiled.pop(min(list(_compiled.items()), key=lambda each: each[1].last_seen)[0], None)
     names, pieces = [str(each or "") for each in scopes], pieces_of(structure, ends)
     wanted = set(structure.wanted)
-    executable = InPieces(pieces, names, wanted) if pieces else Whole(structure, names, inputs)
+    executable = InPieces(pieces, names, wanted) if pieces else Whole(structure, names)
     _compiled[structure] = _Compiled(executable, next(_clock))
     _cold.heats.pop(structure, None)
     return executable

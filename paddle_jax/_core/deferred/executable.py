@@ -6,13 +6,11 @@ import weakref
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import jax
 import jax.numpy as jnp
 
-from ..backends.xla_options import tuned_options
 from ..base.faults import Checked, Report, collect_faults, forward_faults, locating, outputs_of
 from ..base.late_faults import postponed
-from ..base.place import is_only_for_cpu
+from ..base.place import has_one_cpu
 from ..engine.op import Op
 from .pieces import Piece
 from .structure import Structure
@@ -26,8 +24,8 @@ class Outcome(NamedTuple):
 
 
 class Whole:
-    def __init__(self, structure: Structure, scopes: Sequence[str], inputs: Sequence[Any]) -> None:
-        self._structure, self._op = structure, _as_op(structure, scopes, inputs)
+    def __init__(self, structure: Structure, scopes: Sequence[str]) -> None:
+        self._structure, self._op = structure, _as_op(structure, scopes)
 
     def run(self, inputs: Sequence[Any]) -> Outcome:
         outputs, fired = _launched(self._op, inputs)
@@ -77,11 +75,11 @@ def _launched(op: Op, inputs: Sequence[Any]) -> tuple[Sequence[Any], Report | No
     return outputs_of(result), result.fired() if is_due else None
 
 
-def _as_op(structure: Structure, scopes: Sequence[str], examples: Sequence[Any] = ()) -> Op:
+def _as_op(structure: Structure, scopes: Sequence[str]) -> Op:
     """The op from the recording's inputs, and then False, to the wanted slots."""
     across = next((op.traits.across for op in structure.ops if op.traits.across), None)
     # On an accelerator a loop waits for the host, and flat arrays would lose their sharding.
-    on_one_cpu = is_only_for_cpu() and jax.device_count() == 1 and across is None
+    on_one_cpu = has_one_cpu() and across is None
 
     def run(*inputs: Any) -> list[Any]:
         kept: dict[int, tuple[Any, int, Any]] = {}
@@ -117,5 +115,4 @@ def _as_op(structure: Structure, scopes: Sequence[str], examples: Sequence[Any] 
         across=across,
         xla_only=True,
         donated=tuple(position for position, _ in structure.donations),
-        options=tuned_options(run, [*examples, False]) if on_one_cpu and examples else None,
     )

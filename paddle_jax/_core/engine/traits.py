@@ -63,7 +63,5 @@ class Traits:
 
     donated: tuple[int, ...] = ()
     """The operands whose memory the outputs may take."""
-    options: dict[str, Any] | None = None
-    """For XLA's compiler."""
     across: Callable[[Any, Sequence[Any]], Any] | None = None
     """For an op that communicates: how to launch it, or a graph with it, on a group of ranks."""

@@ -17,7 +17,8 @@ from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from ...tensor.linalg.products import check_factors
-from .conv_lowering import Geometry, convolve
+from .conv_geometry import Geometry
+from .conv_lowering import convolve
 from .conv_numpy import conv_form
 from .layout import (
     Pads,

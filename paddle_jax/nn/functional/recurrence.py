@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from ..._core.backends.rewriting.storing import stored
 from ..._core.base.varying import varying_like
 from ..._core.engine.kernel import kernel
 from ...tensor.linalg.products import product
-from .cells import States, gates_of, next_states
+from .cells import GATES, States, gates_of, next_states
 from .recurrence_forms import SCAN
 
 
@@ -24,14 +27,17 @@ def _advance(
     w_ho: Array | None,
 ) -> States:
     """`projected` is the input's share of the gates, and `recurrent` is the transposed weight."""
-    carried = states[0] @ recurrent
-    carried = carried if b_hh is None else carried + b_hh
+    carried = _plus(states[0] @ recurrent, b_hh)
     hidden, *others = next_states(mode, *gates_of(mode, projected, carried), *states)
     return hidden if w_ho is None else hidden @ w_ho, *others
 
 
 def _projected(x: Array, w_ih: Array, b_ih: Array | None) -> Array:
-    return product(x, w_ih.T) if b_ih is None else product(x, w_ih.T) + b_ih
+    return _plus(product(x, w_ih.T), b_ih)
+
+
+def _plus(x: Array, bias: Array | None) -> Array:
+    return x if bias is None else x + bias
 
 
 @kernel(name="rnn_cell")
@@ -48,31 +54,70 @@ def cell_kernel(
     return _advance(mode, _projected(x, w_ih, b_ih), states, w_hh.T, b_hh, w_ho)
 
 
-def _plain_scan(
-    mode: str, reverse: bool, projected: Array, states: States, recurrent: Array
-) -> tuple[States, Array]:
-    def step(states: States, now: Array) -> tuple[States, Array]:
-        new = _advance(mode, now, states, recurrent, None, None)
-        return new, new[0]
+class _Sweep(NamedTuple):
+    mode: str
+    reverse: bool
+    zero_padding: bool
 
-    return lax.scan(step, states, projected, reverse=reverse)
+    def joined(self, projected: Array, carried: Array) -> tuple[Array, ...]:
+        """The gates before their activations. Only a GRU needs the two shares apart."""
+        return (projected, carried) if self.mode == "GRU" else (projected + carried,)
+
+    def cell(
+        self, active: Array | None, gates: Sequence[Array], states: States
+    ) -> tuple[States, Array]:
+        parts = [part for each in gates for part in jnp.split(each, GATES.get(self.mode, 1), -1)]
+        return self.masked(active, next_states(self.mode, *parts, *states), states)
+
+    def masked(self, active: Array | None, new: States, old: States) -> tuple[States, Array]:
+        """The next states and the output. Past its length a sequence keeps its state."""
+        if active is None:
+            return new, new[0]
+        kept = tuple(jnp.where(active, a, b) for a, b in zip(new, old, strict=True))
+        return kept, jnp.where(active, new[0], 0) if self.zero_padding else new[0]
 
 
-_scan = jax.custom_jvp(_plain_scan, nondiff_argnums=(0, 1))
+def _taped_scan(
+    sweep: _Sweep,
+    projected: Array,
+    states: States,
+    recurrent: Array,
+    bias: Array | None,
+    active: Array | None,
+) -> Any:
+    """The last states; and for each step its output, gates and earlier states."""
+
+    def step(states: States, now: tuple[Array, Array | None]) -> Any:
+        gates = tuple(map(stored, sweep.joined(now[0], _plus(states[0] @ recurrent, bias))))
+        new, output = sweep.cell(now[1], gates, states)
+        return new, (output, gates, states)
+
+    return lax.scan(step, states, (projected, active), reverse=sweep.reverse)
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(0,))
+def _scan(sweep: _Sweep, *operands: Any) -> tuple[States, Array]:
+    last, (outputs, *_) = _taped_scan(sweep, *operands)
+    return last, outputs
 
 
 @_scan.defjvp
-def _scan_jvp(mode: str, reverse: bool, primals: Any, tangents: Any) -> Any:
-    """The weight's share enters outside the loop, so its gradient is one matrix product."""
-    projected, states, recurrent = primals
-    result, linear = jax.linearize(
-        lambda *given: _plain_scan(mode, reverse, *given, recurrent),  # type: ignore[call-arg]
-        projected,
-        states,
-    )
-    first = states[0][None]
-    earlier = jnp.concatenate([result[1][1:], first] if reverse else [first, result[1][:-1]])
-    return result, linear(tangents[0] + product(earlier, tangents[2]), tangents[1])
+def _scan_jvp(sweep: _Sweep, primals: Any, tangents: Any) -> Any:
+    """The weight's share enters outside the loop, so its gradient is one matrix product. The
+    activations are computed again, which is faster than storing all that lies between them."""
+    last, (outputs, gates, earlier) = _taped_scan(sweep, *primals)
+    recurrent, active = primals[2], primals[4]
+    of_projected, of_first, of_recurrent, of_bias, _ = tangents
+    entering = sweep.joined(of_projected, _plus(product(earlier[0], of_recurrent), of_bias))
+
+    @partial(jax.checkpoint, prevent_cse=False)
+    def step(of_states: States, now: Any) -> Any:
+        (*of_input, of_carried), active, *given = now
+        of_gates = *of_input, of_carried + of_states[0] @ recurrent
+        return jax.jvp(partial(sweep.cell, active), tuple(given), (of_gates, of_states))[1]
+
+    steps = entering, active, gates, earlier
+    return (last, outputs), lax.scan(step, of_first, steps, reverse=sweep.reverse)
 
 
 @kernel(name="rnn", residuals=True, in_numpy=SCAN)
@@ -93,22 +138,15 @@ def scan_kernel(
     """The outputs, then the last states. Past its length a sequence keeps its state."""
     x = x if time_major else x.swapaxes(0, 1)
     active = None if lengths is None else (jnp.arange(x.shape[0])[:, None] < lengths)[..., None]
-    recurrent = w_hh.T
+    sweep, recurrent = _Sweep(mode, reverse, zero_padding), w_hh.T
 
     def step(states: States, now: tuple[Array, Array | None]) -> tuple[States, Array]:
-        new = _advance(mode, now[0], states, recurrent, b_hh, w_ho)
-        if now[1] is None:
-            return new, new[0]
-        return tuple(jnp.where(now[1], a, b) for a, b in zip(new, states, strict=True)), jnp.where(
-            now[1], new[0], 0
-        ) if zero_padding else new[0]
+        return sweep.masked(now[1], _advance(mode, now[0], states, recurrent, b_hh, w_ho), states)
 
     first, projected = tuple(each.astype(x.dtype) for each in states), _projected(x, w_ih, b_ih)
     first = varying_like(first, projected, recurrent, b_hh, w_ho, active)
-    if mode != "GRU" and lengths is None and w_ho is None and x.shape[0] != 0:
-        last, outputs = _scan(
-            mode, reverse, projected if b_hh is None else projected + b_hh, first, recurrent
-        )
+    if w_ho is None and x.shape[0] != 0:
+        last, outputs = _scan(sweep, projected, first, recurrent, b_hh, active)
     else:
         last, outputs = lax.scan(step, first, (projected, active), reverse=reverse)
     return outputs if time_major else outputs.swapaxes(0, 1), *last

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from ..._core.authoring.api import api
 from ..._core.authoring.args import Name, as_float, as_ints, one_of
+from ..._core.backends.rewriting.storing import stored
 from ..._core.base.errors import require
+from ..._core.base.place import is_only_for_cpu
 from ..._core.base.spec import Spec
 from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from .adaptive_pooling import adaptive_avg_kernel
-from .layout import is_channels_last
+from .layout import from_last, is_channels_last, to_last
 from .separable_numpy import Taps, separable_form
 
+MOST_SHIFTS = 16
 _RANKS = {
     "nearest": (1, 2, 3),
     "linear": (1,),
@@ -143,27 +147,58 @@ def interpolate_kernel(
     recompute: bool = False,
 ) -> Array:
     y = x if mode == "nearest" else x.astype(jnp.promote_types(x.dtype, np.float32))
-    sizes = x.shape[1:-1] if last else x.shape[2:]
+    y = to_last(y, last)
+    sizes = y.shape[1:-1]
     by_axis = _taps_by_axis(sizes, size, scales, mode, corners, align_mode, antialias, recompute)
-    for axis, taps in reversed(list(enumerate(by_axis, 1 if last else 2))):
+    for axis, taps in reversed(list(enumerate(by_axis, 1))):
         if taps is None:
             continue
-        (sources, weights), length, count = taps, x.shape[axis], len(taps[0])
+        (sources, weights), length, count = taps, y.shape[axis], len(taps[0])
         if mode == "nearest":
             whole = count % length == 0 and np.array_equal(
                 sources[:, 0], np.arange(count) // (count // length)
             )
             y = jnp.repeat(y, count // length, axis) if whole else jnp.take(y, sources[:, 0], axis)
+        elif is_only_for_cpu() and _is_small_enlargement(length, sources):
+            y = _enlarged(y, axis, sources, weights)
         else:
-            shape = (count,) + (1,) * (x.ndim - axis - 1)
-            y = functools.reduce(
-                jnp.add,
-                [
-                    jnp.take(y, at, axis, mode="clip") * weight.astype(y.dtype).reshape(shape)
-                    for at, weight in zip(sources.T, weights.T, strict=True)
-                ],
-            )
-    return y.astype(x.dtype)
+            y = _weighted([jnp.take(y, at, axis, mode="clip") for at in sources.T], weights, axis)
+    return from_last(y.astype(x.dtype), last)
+
+
+def _weighted(terms: Sequence[Array], weights: Any, axis: int) -> Array:
+    shape = (len(weights),) + (1,) * (terms[0].ndim - axis - 1)
+    factors = weights.T.astype(terms[0].dtype).reshape(-1, *shape)
+    return functools.reduce(jnp.add, map(jnp.multiply, terms, factors))
+
+
+def _is_small_enlargement(length: int, sources: Any) -> bool:
+    return len(sources) % length == 0 and len(sources) // length * sources.shape[1] <= MOST_SHIFTS
+
+
+def _enlarged(x: Array, axis: int, sources: Any, weights: Any) -> Array:
+    """By a whole factor, from shifted copies: on a CPU, gathering and its gradient are slow."""
+    length, x = x.shape[axis], stored(x)
+    factor, along = len(sources) // length, (length,) + (1,) * (x.ndim - axis - 1)
+
+    def shifted(by: int) -> Array:
+        pads = [(-by, by, 0) if at == axis else (0, 0, 0) for at in range(x.ndim)]
+        return lax.pad(x, np.zeros((), x.dtype), pads)
+
+    def taken(positions: Any) -> Array:
+        offsets = (positions - np.arange(length)).reshape(along)
+        first, *others = np.unique(offsets).tolist()
+        found = shifted(first)
+        for by in others:
+            found = jnp.where(offsets == by, shifted(by), found)
+        return found
+
+    phases = [
+        _weighted(list(map(taken, sources[at::factor].T)), weights[at::factor], axis)
+        for at in range(factor)
+    ]
+    y = jnp.stack(phases, axis + 1).reshape(*x.shape[:axis], -1, *x.shape[axis + 1 :])
+    return stored(y)
 
 
 def _torch_order(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:

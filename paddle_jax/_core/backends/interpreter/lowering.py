@@ -19,7 +19,7 @@ Rules = Mapping[str, Callable[..., Function | None]]
 Lazy = tuple[Value, Shape]
 """A value, and the shape that it stands for. It is broadcast only for a step that needs that."""
 
-_CALLS = {
+CALLS = {
     "jit": "jaxpr",
     "closed_call": "call_jaxpr",
     "custom_jvp_call": "call_jaxpr",
@@ -134,8 +134,8 @@ class _Lowering:
 
     def _equation(self, equation: Any, operands: list[Lazy]) -> Sequence[Lazy]:
         name, parameters = equation.primitive.name, equation.params
-        if name in _CALLS:
-            return self.call(parameters[_CALLS[name]], operands)
+        if name in CALLS:
+            return self.call(parameters[CALLS[name]], operands)
         if name == "custom_linear_solve":
             counts = parameters["const_lengths"]
             constants = operands[counts.matvec + counts.vecmat :][: counts.solve]

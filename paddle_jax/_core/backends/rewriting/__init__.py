@@ -1,0 +1,1 @@
+"""Rewriting a trace so that XLA's CPU backend runs it fast."""

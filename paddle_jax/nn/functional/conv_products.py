@@ -1,0 +1,150 @@
+"""Dense and grouped convolutions of channels-last arrays, as matrix products on a CPU.
+
+Along each axis the filter's taps go to one side of the product: either the input is repeated for
+each tap, or each tap gives a result of its own and those are shifted and added. Copying costs as
+much as multiplying, so the sides are chosen to copy the least.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from ..._core.backends.rewriting.storing import stored
+from .conv_geometry import Axis, Geometry, axes_of
+from .layout import FEW_CHANNELS, prefers_batch_last
+
+MOST_COLUMN_ELEMENTS = 1 << 23
+"""Above this many repeated elements, a few samples at a time are multiplied."""
+MULTIPLICATIONS_PER_COPY = 32
+
+
+class _Plan(NamedTuple):
+    before: tuple[int, ...]
+    """The spatial axes along which the input is repeated."""
+    after: tuple[int, ...]
+    rows: int
+    """For each sample, as is the next."""
+    copied: int
+
+
+def _plan(axes: Sequence[Axis], inputs: int, outputs: int) -> _Plan:
+    def split_at(count: int) -> _Plan:
+        after, before = tuple(range(count)), tuple(range(count, len(axes)))
+        rows = math.prod(axes[at].size for at in after) * math.prod(axes[at].count for at in before)
+        widths = [
+            channels * math.prod(axes[at].width for at in side) if side else 0
+            for channels, side in ((inputs, before), (outputs, after))
+        ]
+        return _Plan(before, after, rows, rows * sum(widths))
+
+    weights = inputs * outputs * math.prod(each.width for each in axes)
+    unstrided = len(list(itertools.takewhile(lambda each: each.stride == 1, axes)))
+    return min(
+        map(split_at, range(unstrided + 1)),
+        key=lambda each: each.copied * MULTIPLICATIONS_PER_COPY + each.rows * weights,
+    )
+
+
+def _repeated(x: Array, at: int, axis: Axis, to: int) -> Array:
+    """The elements that each tap meets along axis `at`, with the taps on a new axis `to`."""
+    x = stored(x) if axis.width > 1 else x
+    if axis.width == axis.stride and axis.dilation == 1:
+        x = axis._replace(stride=1, count=axis.count * axis.width).shifted(x, at, 0)
+        x = x.reshape(*x.shape[:at], axis.count, axis.width, *x.shape[at + 1 :])
+        return jnp.moveaxis(x, at + 1, to)
+    return jnp.stack([axis.shifted(x, at, tap) for tap in range(axis.width)], to)
+
+
+def _columns(x: Array, axes: Sequence[Axis], chosen: Sequence[int]) -> Array:
+    """Each window along the chosen axes in the last axis, in the order [*window, channels]."""
+    for at in reversed(chosen):
+        x = _repeated(x, 1 + at, axes[at], -2)
+        x = x.reshape(*x.shape[:-2], -1)
+    return x
+
+
+def _overlapped(z: Array, axes: Sequence[Axis], chosen: Sequence[int]) -> Array:
+    """The transpose of `_columns`, from [batch, *sizes, *window * channels]."""
+    shape = list(z.shape)
+    for at in chosen:
+        shape[1 + at], shape[-1] = axes[at].size, shape[-1] // axes[at].width
+    like = jax.ShapeDtypeStruct(shape, z.dtype, manual_axis_type=jax.typeof(z).manual_axis_type)
+    return jax.linear_transpose(lambda y: _columns(y, axes, chosen), like)(z)[0]
+
+
+def _times(columns: Array, w: Array) -> Array:
+    y = lax.dot_general(columns.reshape(-1, w.shape[1]), w, (((1,), (1,)), ((), ())))
+    return y.reshape(*columns.shape[:-1], len(w))
+
+
+def _dense(x: Array, w: Array, axes: Sequence[Axis], plan: _Plan) -> Array:
+    w = w.transpose(*(2 + at for at in plan.after), 0, *(2 + at for at in plan.before), 1)
+    columns = _columns(x, axes, plan.before)
+    z = _times(columns, w.reshape(-1, columns.shape[-1]))
+    return _overlapped(z, [each.mirrored() for each in axes], plan.after)
+
+
+def _in_filters_order(x: Array, w: Array, axes: Sequence[Axis], groups: int) -> Array:
+    """With windows in the order [channels, *window], so that the filter is read as it lies."""
+    columns = _columns(x, axes, range(len(axes)))
+    x = columns.reshape(*columns.shape[:-1], -1, x.shape[-1]).mT
+    shape = x.shape[:-2]
+    if groups == 1:
+        return _times(x.reshape(*shape, -1), w.reshape(len(w), -1))
+    x, w = x.reshape(math.prod(shape), groups, -1), w.reshape(groups, len(w) // groups, -1)
+    return jnp.einsum("rgi,goi->rgo", x, w).reshape(*shape, -1)
+
+
+def _batch_last(x: Array, w: Array, axes: Sequence[Axis]) -> Array:
+    x = x.swapaxes(0, -1)
+    for done, at in enumerate(reversed(range(len(axes)))):
+        x = _repeated(x, 1 + at + done, axes[at], 1)
+    y = w.reshape(len(w), -1) @ x.reshape(w[0].size, -1)
+    return y.reshape(len(w), *x.shape[-1 - len(axes) :]).swapaxes(0, -1)
+
+
+def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
+    axes, groups = axes_of(x, w, geometry), geometry.groups
+    stays_narrow = len(w) <= max(FEW_CHANNELS, 3 * x.shape[-1])  # Else swapping back costs more.
+    if groups == 1 and stays_narrow and prefers_batch_last(len(x), x.shape[-1]):
+        return _batch_last(x, w, axes)
+    # One of the two operands must be transposed, so let it be the smaller.
+    rows = len(x) * math.prod(each.count for each in axes)
+    if groups > 1 or (rows < len(w) and w[0, 0].size > 1):
+        return _in_filters_order(x, w, axes, groups)
+    return _dense(x, w, axes, _plan(axes, x.shape[-1], len(w)))
+
+
+def convolved(x: Array, w: Array, geometry: Geometry) -> Array:
+    axes = axes_of(x, w, geometry)
+    per_sample = math.prod(each.count * each.width for each in axes) * x.shape[-1]
+    if geometry.groups == 1:
+        per_sample = _plan(axes, x.shape[-1], len(w)).copied
+    if len(x) * per_sample <= MOST_COLUMN_ELEMENTS or per_sample <= x[0].size or len(x) == 1:
+        return _as_product(x, w, geometry)
+    size = max(
+        each
+        for each in range(1, len(x) + 1)
+        if len(x) % each == 0 and (each == 1 or each * per_sample <= MOST_COLUMN_ELEMENTS // 4)
+    )
+    y = lax.map(
+        jax.checkpoint(lambda chunk: _as_product(chunk, w, geometry)),
+        x.reshape(-1, size, *x.shape[1:]),
+    )
+    return y.reshape(len(x), *y.shape[2:])
+
+
+def upsampled(x: Array, w: Array, geometry: Geometry) -> Array:
+    """A transposed convolution, without multiplying the zeros between the input's elements."""
+    axes = [each.mirrored() for each in axes_of(x, w, geometry)]
+    # Flipped, the taps move forwards, so windows that do not overlap take no copy.
+    w, axes = jnp.flip(w, range(2, w.ndim)), [each.flipped() for each in axes]
+    z = _times(x, w.transpose(*range(2, w.ndim), 0, 1).reshape(-1, x.shape[-1]))
+    return _overlapped(z, axes, range(len(axes)))
