@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from . import tensor as ops
+from ._core.backends.rewriting.fixed_weights import FixedWeights
 from ._core.base.dtype import as_dtype
 from ._core.base.errors import not_found, precondition_not_met, require, unsupported
 from ._core.base.hints import Hint
@@ -187,6 +188,7 @@ class Predictor:
             self._layer, self._place = TranslatedLayer({"forward": model}), config._place
             if self._place is not None:
                 self._layer.to(self._place)
+        self._weights = FixedWeights(each._value for each in self._layer.parameters())
         self._inputs = {name: Tensor(name) for name in model.inputs}
         self._outputs = {name: Tensor(name) for name in model.output_names}
 
@@ -211,7 +213,7 @@ class Predictor:
     def run(self, inputs: Sequence[_Tensor] | None = None) -> Any:
         """Run on the handles, or on a list of Tensors, in which case the outputs are returned."""
         given = [each._value() for each in self._inputs.values()] if inputs is None else inputs
-        with running(None), tracking(False):
+        with running(None), tracking(False), self._weights.in_use():
             result = self._layer(
                 *(each if self._place is None else each.to(self._place) for each in given)
             )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import weakref
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from .._core.authoring.api import add_method, method
 from .._core.base.errors import ErrorFactory, invalid_argument, require, unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
+from .._core.deferred.recorder import deferring
 from .._core.engine import views
 from .._core.engine.gradients import set_gradient, zero_gradients
 from .._core.engine.node import Node
@@ -85,14 +87,16 @@ def grad(
     no_vars = not isinstance(no_grad_vars, Tensor) and not no_grad_vars
     blocked = [] if no_vars else tensor_list(no_grad_vars, "no_grad_vars")
     edges = list(map(_edge_of, wrt))
-    found = run_backward(
-        roots,
-        seed_list(grad_outputs, len(roots)),
-        [edge for edge in edges if edge is not None],
-        retain_graph=True,  # Paddle walks a copy of the tape, so it frees nothing.
-        create_graph=create_graph,
-        blocked=[each._live for each in blocked if each._live is not None],
-    )
+    # Each higher derivative repeats the lower ones, unless they are compiled together.
+    with deferring() if create_graph else contextlib.nullcontext():
+        found = run_backward(
+            roots,
+            seed_list(grad_outputs, len(roots)),
+            [edge for edge in edges if edge is not None],
+            retain_graph=True,  # Paddle walks a copy of the tape, so it frees nothing.
+            create_graph=create_graph,
+            blocked=[each._live for each in blocked if each._live is not None],
+        )
     grads = [None if edge is None else found.get(edge) for edge in edges]
     for position, each in enumerate(grads):
         if each is None and not allow_unused:

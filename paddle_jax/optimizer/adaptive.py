@@ -87,10 +87,13 @@ class Adam(_WithMoments):
         self, parameter: Tensor, group: Mapping[str, Any]
     ) -> tuple[dict[str, Any], list[Tensor]]:
         sparse = rules.Sparse(
-            lazy=bool(group.get("lazy_mode", self._lazy_mode)),
+            lazy=self._skips_absent_rows(group),
             as_on_cpu=self._has_sparse_cpu_kernel and parameter.place.is_cpu_place(),
         )
         return {"sparse": sparse}, [gradient_rows(parameter)]
+
+    def _skips_absent_rows(self, group: Mapping[str, Any]) -> bool:
+        return bool(group.get("lazy_mode", self._lazy_mode))
 
 
 @export

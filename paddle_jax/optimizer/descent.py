@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from .._core.base.errors import require
 from .._core.base.namespace import export
@@ -27,6 +28,9 @@ class SGD(Optimizer):
     ) -> None:
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
         self._multi_precision = multi_precision
+
+    def _skips_absent_rows(self, group: Mapping[str, Any]) -> bool:
+        return True
 
 
 @export

@@ -20,7 +20,7 @@ from .._core.engine.state import in_dynamic_mode, state, tracking, without_autoc
 from .._core.engine.tensor import Tensor
 from .._core.engine.writes import set_states
 from ..nn.clip import ClipGradBase
-from ..nn.functional.sparse_gradient import has_no_rows, has_sparse_gradient
+from ..nn.functional.sparse_gradient import few_rows, has_no_rows, has_sparse_gradient
 from ..regularizer import L1Decay, L2Decay, WeightDecayRegularizer
 from ..static.program import default_main_program
 from .lr import LRScheduler
@@ -244,6 +244,10 @@ class Optimizer(SlotStore):
         """More keywords and slots for the rule, if it treats a sparse gradient differently."""
         return {}, []
 
+    def _skips_absent_rows(self, group: Mapping[str, Any]) -> bool:
+        """Whether the rule leaves alone the rows that a sparse gradient lacks."""
+        return False
+
     @property
     def _dtype(self) -> Any:
         return next((each.dtype for each in self._all_parameters()), None)
@@ -310,19 +314,22 @@ class Optimizer(SlotStore):
         targets, positions, settings = [], [], []
         operands: dict[tuple[int, int], tuple[int, Tensor]] = {}
         shared = self._shared_hyper(group)
-        for parameter, _ in pairs:
-            held, hyper = self._held(parameter), shared
+        for parameter, gradient in pairs:
+            held, hyper, ids = self._held(parameter), shared, None
             # Weight decay reaches every row, so it makes a gradient dense.
             if has_sparse_gradient(parameter) and not any(
                 self._penalties(parameter, self.regularization)
             ):
                 keywords, slots = self._for_sparse_gradient(parameter, group)
-                held, hyper = held + slots, shared | keywords
+                if self._skips_absent_rows(group):
+                    ids = few_rows(parameter, gradient)
+                held, hyper = held + slots + ([] if ids is None else [ids]), shared | keywords
             for at, each in enumerate([parameter, *held]):
                 key = at, id(each._current() if each in self._counters else each)
                 positions.append(operands.setdefault(key, (len(operands), each))[0])
                 targets.append(each)
-            settings.append(self._setting(parameter, held, hyper, group, regularize))
+            setting = self._setting(parameter, held, hyper, group, regularize)
+            settings.append(setting if ids is None else setting._replace(by_rows=True))
         results = update_parameters(
             self._rate(),
             *[gradient for _, gradient in pairs],

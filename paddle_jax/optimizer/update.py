@@ -29,6 +29,8 @@ class Setting(NamedTuple):
     has_master: bool
     slots: int
     hyper: tuple[tuple[str, Any], ...]
+    by_rows: bool = False
+    """The last slot holds the ids of the only rows that can change."""
 
 
 @partial(jax.jit, static_argnums=(0, 1))  # Parameters that are alike share one trace.
@@ -36,6 +38,8 @@ def updated(
     rule: Callable[..., Any], setting: Setting, rate: Any, gradient: Array, held: list[Array]
 ) -> list[Array]:
     """The new values of `held`: a parameter, any master weight, and its slots."""
+    if setting.by_rows:
+        return _updated_rows(rule, setting, rate, gradient, held)
     slots = held[1 + setting.has_master :]
     p = widened(held[setting.has_master])
     g = gradient.astype(p.dtype) * setting.rescale
@@ -47,6 +51,20 @@ def updated(
     p, after = rule(p, g, lr, [widened(each) for each in slots], **dict(setting.hyper))
     new = [p] * (1 + setting.has_master) + list(after)
     return [each.astype(old.dtype) for each, old in zip(new, held, strict=True)]
+
+
+def _updated_rows(
+    rule: Callable[..., Any], setting: Setting, rate: Any, gradient: Array, held: list[Array]
+) -> list[Array]:
+    """A repeated id writes the same values again."""
+    *whole, ids = held
+    has_rows = [each.shape[:1] == gradient.shape[:1] for each in whole]
+    rows = [each[ids] if chosen else each for each, chosen in zip(whole, has_rows, strict=True)]
+    # Unless all the rows are read first, XLA copies the tables that it is about to write to.
+    rows, gradient = lax.optimization_barrier((rows, gradient[ids]))
+    new = updated(rule, setting._replace(by_rows=False), rate, gradient, rows)
+    parts = zip(whole, new, has_rows, strict=True)
+    return [*(old.at[ids].set(each) if chosen else each for old, each, chosen in parts), ids]
 
 
 def _of_leaves(rule: Callable[..., Any], setting: Setting) -> Callable[..., list[Array]]:
@@ -69,7 +87,8 @@ def _for_parameter(
 ) -> Callable[..., Any] | None:
     """`updated` in NumPy, for a gradient and held arrays of these shapes and dtypes."""
     specs = rate, *[Spec(*each) for each in arrays]
-    if specs[2].size > 1:  # Or else its slots could not be told from the powers of the betas.
+    # The slots of a parameter with one element could not be told from the powers of the betas.
+    if specs[2].size > 1 and not setting.by_rows:
         free = False, *[each.shape == specs[2].shape for each in specs[1:]]
         kinds = [e._replace(shape=()) if f else e for e, f in zip(specs, free, strict=True)]
         if (found := _for_any_parameter(rule, setting, tuple(kinds), free)) is not None:
@@ -138,7 +157,8 @@ def _update_unless(skip: Array, rate: Any, *arrays: Array, **attrs: Any) -> list
     gradients, old = list(arrays[: len(settings)]), arrays[len(settings) :]
     flat = list(old)
     for number, own in enumerate(_by_parameter(attrs["positions"], settings)):
-        if "sparse" not in dict(settings[number].hyper):  # That update looks at rows.
+        looks_at_rows = settings[number].by_rows or "sparse" in dict(settings[number].hyper)
+        if not looks_at_rows:
             shape = old[own[0]].shape
             gradients[number] = _flattened(gradients[number], shape)
             for at in own:

@@ -2,6 +2,7 @@ import chex
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pytest
 from harness import floats
 from hypothesis import given
 from hypothesis import strategies as st
@@ -86,3 +87,17 @@ def test_depthwise_gradients_fit_every_geometry(data):
     )
     geometry = Geometry(strides, tuple(pads), dilations, 3)
     check_against_plain(floats(2, 5, 6, 3), floats(3, 1, *window), geometry)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "geometry"),
+    [
+        (40, 40, Geometry((1, 1), ((1, 1), (1, 1)), (1, 1), 1)),
+        (64, 9, Geometry((1, 1), ((2, 3), (0, 2)), (2, 1), 1)),
+        (40, 40, Geometry((1, 2), ((0, 2), (1, 0)), (1, 1), 1)),
+        (9, 9, Geometry((3, 3), ((1, 0), (0, 0)), (1, 1), 1)),
+        (9, 9, Geometry((1, 1), ((2, 2), (-1, 3)), (1, 1), 1, (3, 2))),
+    ],
+)
+def test_taps_may_go_to_either_side_of_the_product(inputs, outputs, geometry):
+    check_against_plain(floats(2, 8, 7, inputs), floats(outputs, inputs, 3, 3), geometry)

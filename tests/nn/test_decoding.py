@@ -1,10 +1,14 @@
 """Attention with a growing cache gives what attention on the whole sequence does."""
 
+import chex
 import numpy as np
 import pytest
+from harness import compiles_nothing
 
 import paddle_jax as paddle
 from paddle_jax import nn
+from paddle_jax._core.backends.tiers import compiling
+from paddle_jax.nn.functional import decoding
 
 TOKENS = np.random.default_rng(0).standard_normal((2, 5, 6)).astype("float32")
 VISIBLE = np.tri(5, dtype=bool) & ~np.eye(5, k=-2, dtype=bool)
@@ -66,3 +70,32 @@ def test_a_cache_of_another_batch_is_refused():
         cache = layer(x, cache=layer.gen_cache(x))[1]
         with pytest.raises(ValueError, match="InvalidArgument"):
             layer(x[:1], cache=cache)
+
+
+def generated(body, tokens, reorder_at=None):
+    x = paddle.to_tensor(TOKENS[:, :2])
+    cache, outputs = body.gen_cache(x), []
+    with paddle.no_grad():
+        for at in range(tokens):
+            if at == reorder_at:  # As a beam search does.
+                cache = [type(each)(each.k.flip(0), each.v.flip(0)) for each in cache]
+            x, cache = body(x[:, -2:] if at == 5 else x[:, -1:], cache=cache)
+            outputs.append(x.numpy())
+    return np.concatenate(outputs, 1), cache[1].k.numpy(), cache[0].v.numpy()
+
+
+@pytest.mark.parametrize("when", ["never", "always"])
+def test_a_deferred_cache_outgrows_its_room_and_can_be_read(monkeypatch, when):
+    monkeypatch.setattr(decoding, "LEAST_ROOM", 4)
+    body = nn.TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 8, 0.0), 2)
+    with compiling(when), paddle.jit.fuse():
+        found = generated(body, 11, reorder_at=7)
+    chex.assert_trees_all_close(found, generated(body, 11, reorder_at=7), atol=1e-4)
+
+
+def test_deferred_decoding_does_not_compile_for_each_length(always_compiled):
+    body = nn.TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 8, 0.0), 2)
+    with paddle.jit.fuse():
+        generated(body, 4)
+        with compiles_nothing():
+            generated(body, 40)

@@ -12,14 +12,21 @@ from jax.extend.core import find_top_trace
 
 from ..base.machine import machine
 from ..base.place import current, current_place, has_one_cpu
-from ..base.residence import is_on_host, xla
+from ..base.residence import HOST_BYTES, is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
 from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
-from .rewriting.replay import rewritten
-from .tiers import COMPILE_SECONDS_PER_OPERAND, Heat, charge_for_dispatch, estimated_loss, is_tiered
-from .xla_options import cpu_options
+from .rewriting.compiler import rewritten
+from .rewriting.fixed_weights import current_weights
+from .rewriting.permuted import Permuted, unpermuted
+from .tiers import (
+    COMPILE_SECONDS_PER_OPERAND,
+    Heat,
+    charge_for_dispatch,
+    estimated_loss,
+    is_tiered,
+)
 
 SHAPES_PER_OP = 1024
 Key = tuple[Any, ...]
@@ -70,6 +77,8 @@ class _Case(Heat):
 class Launcher:
     """The compiled code of one op, and the counts that choose its tier."""
 
+    _is_rewritable = True
+
     def __init__(self, op: Launchable) -> None:
         self.op = op
         self._cases: dict[Key, _Case] = {}
@@ -90,14 +99,7 @@ class Launcher:
 
     @functools.cached_property
     def for_one_cpu(self) -> Any:
-        """As `compiled`, but faster, and of no use inside another trace."""
-
-        def named(*values: Any) -> Any:
-            traced = self.compiled.trace(*values)
-            return traced.out_tree.unflatten(rewritten(jaxpr_of(traced), *jax.tree.leaves(values)))
-
-        named.__name__ = named.__qualname__ = self.op.name
-        return jax.jit(named, donate_argnums=self.op.traits.donated, compiler_options=cpu_options())
+        return rewritten(self.compiled, self.op.traits.donated)
 
     def launch(self, values: Sequence[Any]) -> Any:
         if self._is_tiered and (key := key_below_xla(values)) is not None:
@@ -105,6 +107,8 @@ class Launcher:
             if self.op.traits.host or not case.is_hot():
                 result = self._below_xla(case, values)
                 if result is not None:
+                    if _waits_for_xla(values):
+                        case.charge_for_waiting()
                     return result
             charge_for_dispatch()
         return self._in_xla(values)
@@ -114,10 +118,12 @@ class Launcher:
         if xla.is_lost and (traits.differentiable or not traits.host):
             xla.refuse(f"the op {self.op.name}")
         with jax.enable_x64(True):
+            is_plain = not traits.host and traits.across is None
+            if is_plain and self._is_rewritable and has_one_cpu() and _is_outside_traces():
+                return self._on_one_cpu(values)
+            values = unpermuted(values)
             if traits.across is not None:
                 return traits.across(self.op, values)
-            if not traits.host and has_one_cpu() and find_top_trace(()) is _EVALUATION:
-                return self._on_one_cpu(values)
             function = self.op.on_host if traits.host else self.compiled
             if machine.host is not None:
                 return placed(function, values, self.op)
@@ -130,13 +136,15 @@ class Launcher:
 
     def _on_one_cpu(self, values: Sequence[Any]) -> Any:
         try:
+            if self.op.traits.composite and (fixed := current_weights.fixed) is not None:
+                return fixed.run(self.for_one_cpu, values)
             return self.for_one_cpu(*values)
         except jax.errors.JaxRuntimeError as error:
             # XLA compiles a tiny loop as one kernel, which cannot hold a barrier.
             if "opt-barrier" not in str(error):
                 raise
-        self.for_one_cpu = self.compiled
-        return self.compiled(*values)
+        self._is_rewritable = False
+        return self._in_xla(values)
 
     def _new_case(self, key: Key) -> _Case:
         if len(self._cases) >= SHAPES_PER_OP:
@@ -153,7 +161,7 @@ class Launcher:
     def _in_numpy(self, case: _Case, values: Sequence[Any]) -> Any:
         if self._in_parts:
             with case.in_parts():
-                result = case.form(values)
+                result = case.form(unpermuted(values))
             self.op.learn(case.specs, result)
             return result
         try:
@@ -163,16 +171,17 @@ class Launcher:
         if result is not None:
             if case.loss is None:
                 case.loss = self.op.loss_in_numpy(case.specs, self.op.learn(case.specs, result))
-            case.charge(case.loss)
+            case.charge(case.loss, is_one_op=True)
         return result
 
     def _interpreted(self, case: _Case, values: Sequence[Any]) -> Any:
+        values = [np.asarray(each) if type(each) is Permuted else each for each in values]
         if case.interpreted is None:
             case.interpreted = not self.op.traits.host and self._interpreter_for(values)
         if not case.interpreted:
             return None
         evaluate, structure, loss = case.interpreted
-        case.charge(loss)
+        case.charge(loss, is_one_op=True)
         found = evaluate(*jax.tree.leaves(values))
         return structure.unflatten([np.asarray(each, order="C") for each in found])
 
@@ -181,6 +190,19 @@ class Launcher:
             traced = self.compiled.trace(*values)
         evaluate = evaluator(jaxpr_of(traced))
         return evaluate is not None and (evaluate, traced.out_tree, estimated_loss(*evaluate.work))
+
+
+def _is_outside_traces() -> bool:
+    return find_top_trace(()) is _EVALUATION
+
+
+def _waits_for_xla(values: Sequence[Any]) -> bool:
+    """Whether an operand came from XLA. A large one may be there just for its size."""
+    return any(
+        type(each) is Permuted or (isinstance(each, jax.Array) and each.nbytes <= HOST_BYTES)
+        for each in values
+        if type(each) is not np.ndarray
+    )
 
 
 def key_below_xla(values: Iterable[Any]) -> Key | None:

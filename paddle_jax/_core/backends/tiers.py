@@ -18,6 +18,9 @@ COMPILE_VARIABLE = "PADDLE_JAX_COMPILE"
 CHOICES = ("auto", "always", "never")
 
 SECONDS_PER_CALL = 10e-6
+SECONDS_PER_LAUNCH = 20e-6
+"""What starting one op in XLA takes. An op that loses less is never worth compiling alone."""
+SECONDS_PER_WAIT = 100e-6
 SECONDS_PER_ELEMENT = 0.25e-9
 SECONDS_PER_MULTIPLICATION = 0.01e-9
 COMPILE_SECONDS = 0.1
@@ -28,6 +31,8 @@ COMPILE_SECONDS_PER_OPERAND = 0.002
 ADVANCE_WHEN_TOGETHER = 3
 """Ops that keep coming together are a loop's step, which mostly goes on for long. So it is compiled
 this many times sooner than its loss so far would pay for."""
+CALLS_PER_ADVANCE, MOST_ADVANCE = 50, 6
+"""Likewise for one op, the more often it has come."""
 LEAST_CALLS = 8
 """The estimates are rough, so work must come this often, or lose this many times its price."""
 
@@ -85,15 +90,23 @@ class Heat:
             return False
         return self.calls >= LEAST_CALLS or self.lost >= LEAST_CALLS * self.price
 
-    def charge(self, loss: float) -> None:
+    def charge(self, loss: float, is_one_op: bool = False) -> None:
         """Count a call. A part of something that repeats counts only for that whole: compiling the
         part as well would be wasted."""
         whole = _running.whole
         if whole is not None:
             whole.lost += loss
         if whole is None or not whole.calls:
-            self.lost += loss
+            self.lost += self._advance() * max(loss - SECONDS_PER_LAUNCH, 0) if is_one_op else loss
             self.calls += 1
+
+    def charge_for_waiting(self) -> None:
+        """The call has stopped Python from running ahead of XLA."""
+        if _running.whole is None:
+            self.lost += self._advance() * SECONDS_PER_WAIT
+
+    def _advance(self) -> float:
+        return min(1 + self.calls / CALLS_PER_ADVANCE, MOST_ADVANCE)
 
     @contextlib.contextmanager
     def in_parts(self) -> Iterator[None]:

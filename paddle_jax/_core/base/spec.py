@@ -45,6 +45,10 @@ class Symbol:
     def note_operands(self, operands: Any) -> None:
         """The op that makes this symbol reads weights that are NumPy arrays."""
 
+    def computed(self) -> Any:
+        """The value as an op's operand: like `force`, but in whatever layout it has."""
+        return self.force()
+
     def force(self) -> Any:
         """The array, computed now; an error if that cannot be done."""
         raise NotImplementedError

@@ -83,7 +83,7 @@ class Deferred(Mode):
         """A recording with an op at new shapes would run op by op anyway, and the op's result
         tells its Specs sooner than a trace would."""
         self.flush()
-        result = op.run(_forced(values))
+        result = op.run_for_tensors(_forced(values))
         op.learn(specs, result)
         return result
 
@@ -113,7 +113,7 @@ class Deferred(Mode):
 
 
 def _forced(values: Sequence[Any]) -> list[Any]:
-    return [each.force() if isinstance(each, Symbol) else each for each in values]
+    return [each.computed() if isinstance(each, Symbol) else each for each in values]
 
 
 @contextlib.contextmanager

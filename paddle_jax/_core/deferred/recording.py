@@ -14,6 +14,7 @@ from typing import Any
 
 from ..backends import forks
 from ..backends.launcher import key_below_xla
+from ..backends.rewriting.permuted import Permuted, unpermuted
 from ..backends.tiers import Heat
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
@@ -51,6 +52,9 @@ class Pending(Symbol):
             recording.weights += [e for e in operands if getattr(e, "persistable", False)]
 
     def force(self) -> Any:
+        return unpermuted([self.computed()])[0]
+
+    def computed(self) -> Any:
         if (recording := self.recording) is not None:
             tallies[running_line()].breaks += not recording.step_ended
             recording.finish()
@@ -108,9 +112,9 @@ class Recording:
         if type(value) is Pending:
             if value.recording is self:
                 return value.slot, value.spec
-            spec, value = value.spec, value.force() if value.array is None else value.array
+            spec, value = value.spec, value.computed() if value.array is None else value.array
         elif isinstance(value, Symbol):
-            value = value.force()
+            value = value.computed()
         found = self._by_identity.get(id(value))
         if found is None:
             spec = spec or (None if value is None else spec_of(value))
@@ -188,6 +192,7 @@ class Recording:
             and type(new := holder._value) is Pending
             and new.recording is self
             and new.spec == self._specs[~old]
+            and type(self._arrays[~old]) is not Permuted
         ]
 
     def _rewind(self, stop: int, wanted: list[int]) -> dict[int, Any]:

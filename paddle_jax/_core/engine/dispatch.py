@@ -34,24 +34,24 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
             if mode is None:
                 value = operand._value
                 if isinstance(value, Symbol):  # Storing the array could undo a write by a thread.
-                    value = value.force()
+                    value = value.computed()
             else:
                 value = mode.read(operand) if mode.captures else operand._value
             if operand.persistable and type(value) is np.ndarray:
                 has_numpy_weights = True
         elif mode is None and isinstance(operand, Symbol):
-            value = operand.force()
+            value = operand.computed()
         else:
             value = operand.item() if isinstance(operand, np.generic) else operand
         values.append(value)
     if tracked and op.traits.differentiable and state.grad_enabled:
         outputs = _apply_taped(op, operands, values)
     else:
-        result = op.run(values) if mode is None else mode.run(op, values)
+        result = op.run_for_tensors(values) if mode is None else mode.run(op, values)
         outputs = tuple(map(wrap, result)) if type(result) is tuple else wrap(result)
     if has_numpy_weights and (type(outputs) is not tuple or outputs):
         found = (outputs[0] if type(outputs) is tuple else outputs)._value
-        if isinstance(found, Symbol):
+        if isinstance(found, Symbol) and mode is not None:
             found.note_operands(operands)
         elif type(found) is not np.ndarray and not op.traits.host:
             give_weights_to_xla(operands)
@@ -85,10 +85,12 @@ def _apply_taped(op: Op, operands: Sequence[Any], values: list[Any]) -> Any:
     if op.traits.residuals and (mode is None or not mode.captures):
         specs = tuple(None if value is None else spec_of(value) for value in values)
         node.split = split = op.derived(SplitOp, node.wanted(), specs)
-        *results, node.residuals = split.run(values) if mode is None else mode.run(split, values)
+        *results, node.residuals = (
+            split.run_for_tensors(values) if mode is None else mode.run(split, values)
+        )
         result = results[0] if isinstance(split.outputs, Spec) else tuple(results)
     else:
-        result = op.run(values) if mode is None else mode.run(op, values)
+        result = op.run_for_tensors(values) if mode is None else mode.run(op, values)
     if mode is not None:
         node.resume, node.scope = mode.resume, state.scope
         if mode.symbolic:

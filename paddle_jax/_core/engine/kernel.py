@@ -12,6 +12,7 @@ from .dispatch import apply
 from .op import Op, Specs
 
 OPS_PER_KERNEL = 512
+_PLAIN = frozenset((int, str))
 KERNELS: dict[str, Kernel] = {}
 """The kernels of the modules imported so far, by name. Exports and `auto_cast` go by names."""
 
@@ -56,6 +57,22 @@ class Kernel:
         op = Op(self.name, functools.partial(self.function, **attrs), attrs, **self._given_traits)
         op.kernel = self
         return op
+
+
+def remembering(parse: Callable[..., Op]) -> Callable[..., Op]:
+    """For a function from a call's settings to its Op: plain ones are parsed once."""
+    parsed = functools.lru_cache(OPS_PER_KERNEL)(parse)
+
+    def remembered(*settings: Any) -> Op:
+        key = []
+        for each in settings:
+            is_sequence = type(each) is list or type(each) is tuple
+            if not _PLAIN.issuperset(map(type, each if is_sequence else (each,))):
+                return parse(*settings)
+            key.append(tuple(each) if is_sequence else each)
+        return parsed(*key)
+
+    return remembered
 
 
 def _key(attribute: Any) -> Any:

@@ -13,6 +13,7 @@ import numpy as np
 from ..backends.forms import as_outputs, on_host
 from ..backends.interpreter.elementwise import for_any_shape
 from ..backends.launcher import Launcher
+from ..backends.rewriting.permuted import unpermuted
 from ..backends.tiers import COMPILE_SECONDS, estimated_loss
 from ..base import nan_check
 from ..base.errors import explained, spare_own_type_errors
@@ -158,6 +159,8 @@ class Op:
         elif self.traits.elementwise and (spread := self.at_any_shape(specs)):
             elements += spread.passes * max(sizes)
         multiplications = self.multiplications(specs, results[0]) if results else 0
+        if 0 < multiplications <= sum(sizes):  # With a vector: both just read the matrix once.
+            elements = results[0].size
         return estimated_loss(elements, multiplications, calls=1 + len(specs) // 4)
 
     def inline(self, values: Sequence[Any]) -> Any:
@@ -165,7 +168,7 @@ class Op:
         return forward_faults(self.launcher.compiled(*values))
 
     def launch(self, values: Sequence[Any]) -> Any:
-        """Start the op on arrays. The result may be a Checked."""
+        """Start the op on arrays. The result may be a Checked, and hold Permuted ones."""
         try:
             return self.launcher.launch(values)
         except (TypeError, ValueError) as error:
@@ -175,6 +178,11 @@ class Op:
 
     def run(self, values: Sequence[Any]) -> Any:
         """The op's outputs for these arrays. A fault is raised, on an accelerator later."""
+        result = self.run_for_tensors(values)
+        return tuple(unpermuted(result)) if type(result) is tuple else unpermuted([result])[0]
+
+    def run_for_tensors(self, values: Sequence[Any]) -> Any:
+        """As `run`, but outputs may be Permuted."""
         result = (self.checking() if FLAGS["FLAGS_check_nan_inf"] else self).launch(values)
         if type(result) is not Checked:
             return result

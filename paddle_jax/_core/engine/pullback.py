@@ -48,7 +48,7 @@ class Pullback(Op):
 
     @property
     def compile_seconds(self) -> float:
-        return 2 * self.forward.compile_seconds
+        return (1 if isinstance(self.forward, Pullback) else 2) * self.forward.compile_seconds
 
     @property
     def in_parts(self) -> bool:

@@ -14,7 +14,9 @@ from ..._core.authoring.args import Name, spread
 from ..._core.base.errors import require
 from ..._core.base.hints import Hint
 from ..._core.base.spec import Spec
-from ..._core.engine.kernel import kernel
+from ..._core.engine.dispatch import apply
+from ..._core.engine.kernel import kernel, remembering
+from ..._core.engine.op import Op
 from ..._core.engine.tensor import Tensor
 from ...tensor.linalg.products import check_factors
 from .conv_geometry import Geometry
@@ -103,6 +105,22 @@ def _check(op: str, x: Tensor, weight: Tensor, rank: int, groups: int) -> None:
     check_factors(op, x, weight)
 
 
+@remembering
+def _conv_op(
+    rank: int, stride: Any, padding: Any, dilation: Any, groups: int, data_format: str
+) -> Op:
+    last = is_channels_last(data_format, rank)
+    return conv_kernel.bind(
+        {
+            "strides": positive(stride, rank, "stride"),
+            "padding": as_padding(padding, rank, last),
+            "dilations": positive(dilation, rank, "dilation"),
+            "groups": groups,
+            "last": last,
+        }
+    )
+
+
 def _convolution(rank: int, default_format: str) -> Callable[..., Tensor]:
     def conv(
         x: Tensor,
@@ -115,17 +133,9 @@ def _convolution(rank: int, default_format: str) -> Callable[..., Tensor]:
         data_format: str = default_format,
         name: Name = None,
     ) -> Tensor:
-        last = is_channels_last(data_format, rank)
         _check(conv.__name__, x, weight, rank, groups)
-        return conv_kernel(
-            x,
-            weight,
-            bias,
-            strides=positive(stride, rank, "stride"),
-            padding=as_padding(padding, rank, last),
-            dilations=positive(dilation, rank, "dilation"),
-            groups=groups,
-            last=last,
+        return apply(
+            _conv_op(rank, stride, padding, dilation, groups, data_format), (x, weight, bias)
         )
 
     return declared(

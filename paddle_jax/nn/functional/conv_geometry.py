@@ -23,7 +23,7 @@ class Axis(NamedTuple):
     """Tap k of window j meets element `start + j * stride + k * dilation` of `size`, or a zero."""
 
     size: int
-    count: int
+    windows: int
     width: int
     start: int
     stride: int
@@ -33,7 +33,7 @@ class Axis(NamedTuple):
     def shifted(self, x: Array, at: int, tap: int) -> Array:
         """What a tap meets along axis `at`."""
         first = self.start + tap * self.dilation
-        span = (self.count - 1) * self.stride + 1
+        span = (self.windows - 1) * self.stride + 1
         low, high = -first, first + span - x.shape[at]
         for amounts in (max(low, 0), max(high, 0), 0), (min(low, 0), min(high, 0), 0):
             if any(amounts):
@@ -43,7 +43,9 @@ class Axis(NamedTuple):
 
     def mirrored(self) -> Axis:
         """For a stride of 1: which windows meet each element."""
-        return Axis(self.count, self.size, self.width, -self.start, self.upsampling, -self.dilation)
+        return Axis(
+            self.windows, self.size, self.width, -self.start, self.upsampling, -self.dilation
+        )
 
     def flipped(self) -> Axis:
         """With the taps in the opposite order."""

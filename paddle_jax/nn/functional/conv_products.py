@@ -16,6 +16,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from ..._core.backends.rewriting.fixed_weights import weights_are_fixed
 from ..._core.backends.rewriting.storing import stored
 from .conv_geometry import Axis, Geometry, axes_of
 from .layout import FEW_CHANNELS, prefers_batch_last
@@ -37,7 +38,9 @@ class _Plan(NamedTuple):
 def _plan(axes: Sequence[Axis], inputs: int, outputs: int) -> _Plan:
     def split_at(count: int) -> _Plan:
         after, before = tuple(range(count)), tuple(range(count, len(axes)))
-        rows = math.prod(axes[at].size for at in after) * math.prod(axes[at].count for at in before)
+        rows = math.prod(axes[at].size for at in after) * math.prod(
+            axes[at].windows for at in before
+        )
         widths = [
             channels * math.prod(axes[at].width for at in side) if side else 0
             for channels, side in ((inputs, before), (outputs, after))
@@ -56,8 +59,8 @@ def _repeated(x: Array, at: int, axis: Axis, to: int) -> Array:
     """The elements that each tap meets along axis `at`, with the taps on a new axis `to`."""
     x = stored(x) if axis.width > 1 else x
     if axis.width == axis.stride and axis.dilation == 1:
-        x = axis._replace(stride=1, count=axis.count * axis.width).shifted(x, at, 0)
-        x = x.reshape(*x.shape[:at], axis.count, axis.width, *x.shape[at + 1 :])
+        x = axis._replace(stride=1, windows=axis.windows * axis.width).shifted(x, at, 0)
+        x = x.reshape(*x.shape[:at], axis.windows, axis.width, *x.shape[at + 1 :])
         return jnp.moveaxis(x, at + 1, to)
     return jnp.stack([axis.shifted(x, at, tap) for tap in range(axis.width)], to)
 
@@ -91,40 +94,31 @@ def _dense(x: Array, w: Array, axes: Sequence[Axis], plan: _Plan) -> Array:
     return _overlapped(z, [each.mirrored() for each in axes], plan.after)
 
 
-def _in_filters_order(x: Array, w: Array, axes: Sequence[Axis], groups: int) -> Array:
-    """With windows in the order [channels, *window], so that the filter is read as it lies."""
-    columns = _columns(x, axes, range(len(axes)))
-    x = columns.reshape(*columns.shape[:-1], -1, x.shape[-1]).mT
-    shape = x.shape[:-2]
-    if groups == 1:
-        return _times(x.reshape(*shape, -1), w.reshape(len(w), -1))
-    x, w = x.reshape(math.prod(shape), groups, -1), w.reshape(groups, len(w) // groups, -1)
-    return jnp.einsum("rgi,goi->rgo", x, w).reshape(*shape, -1)
-
-
-def _batch_last(x: Array, w: Array, axes: Sequence[Axis]) -> Array:
+def _channels_first(x: Array, w: Array, axes: Sequence[Axis], groups: int) -> Array:
+    """With each window as a column, in the filter's own order, and with the batch last."""
     x = x.swapaxes(0, -1)
     for done, at in enumerate(reversed(range(len(axes)))):
         x = _repeated(x, 1 + at + done, axes[at], 1)
-    y = w.reshape(len(w), -1) @ x.reshape(w[0].size, -1)
+    lead = (groups,) if groups > 1 else ()
+    y = w.reshape(*lead, -1, w[0].size) @ x.reshape(*lead, w[0].size, -1)
     return y.reshape(len(w), *x.shape[-1 - len(axes) :]).swapaxes(0, -1)
 
 
 def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
-    axes, groups = axes_of(x, w, geometry), geometry.groups
-    stays_narrow = len(w) <= max(FEW_CHANNELS, 3 * x.shape[-1])  # Else swapping back costs more.
-    if groups == 1 and stays_narrow and prefers_batch_last(len(x), x.shape[-1]):
-        return _batch_last(x, w, axes)
-    # One of the two operands must be transposed, so let it be the smaller.
-    rows = len(x) * math.prod(each.count for each in axes)
-    if groups > 1 or (rows < len(w) and w[0, 0].size > 1):
-        return _in_filters_order(x, w, axes, groups)
-    return _dense(x, w, axes, _plan(axes, x.shape[-1], len(w)))
+    axes, groups, inputs = axes_of(x, w, geometry), geometry.groups, x.shape[-1]
+    stays_narrow = len(w) <= max(FEW_CHANNELS, 3 * inputs)  # Else swapping back costs more.
+    # Either the filter or the input must be transposed, so let it be the smaller.
+    rows = len(x) * math.prod(each.windows for each in axes)
+    has_large_filter = rows < len(w) and w[0, 0].size > 1 and not weights_are_fixed.value
+    is_narrow = stays_narrow and prefers_batch_last(len(x), inputs)
+    if groups > 1 or has_large_filter or is_narrow:
+        return _channels_first(x, w, axes, groups)
+    return _dense(x, w, axes, _plan(axes, inputs, len(w)))
 
 
 def convolved(x: Array, w: Array, geometry: Geometry) -> Array:
     axes = axes_of(x, w, geometry)
-    per_sample = math.prod(each.count * each.width for each in axes) * x.shape[-1]
+    per_sample = math.prod(each.windows * each.width for each in axes) * x.shape[-1]
     if geometry.groups == 1:
         per_sample = _plan(axes, x.shape[-1], len(w)).copied
     if len(x) * per_sample <= MOST_COLUMN_ELEMENTS or per_sample <= x[0].size or len(x) == 1:

@@ -79,7 +79,7 @@ def _embedding_gradient(
 @kernel(
     name="embedding",
     autocast="float32_always",
-    in_numpy=Form(_embedding_in_numpy, _embedding_gradient, dtypes=PLAIN),
+    in_numpy=Form(_embedding_in_numpy, _embedding_gradient, dtypes=PLAIN, passes=0),
 )
 def embedding_kernel(
     ids: Array, weight: Array, *, padding: int | None, by_frequency: bool = False

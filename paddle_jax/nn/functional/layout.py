@@ -10,7 +10,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from ..._core.authoring.args import as_ints, one_of, spread
-from ..._core.base.errors import require
+from ..._core.base.errors import invalid_argument, require
 from ..._core.base.place import is_only_for_cpu
 from ..._core.engine.tensor import Tensor
 
@@ -30,7 +30,8 @@ def is_channels_last(data_format: str, rank: int | None = None) -> bool:
 
 
 def check_rank(x: Tensor, rank: int, op: str) -> None:
-    require(x.ndim == rank + 2, f"{op} takes a {rank + 2}-D tensor, got shape {x.shape}")
+    if x.ndim != rank + 2:
+        raise invalid_argument(f"{op} takes a {rank + 2}-D tensor, got shape {x.shape}")
 
 
 def to_last(x: Array, last: bool) -> Array:

@@ -73,8 +73,9 @@ def frozen_batch_norm(
         mean.shape == x.shape[-1:],
         f"batch_norm has statistics for {mean.size} channels, but the input has {x.shape[-1]}",
     )
-    y = (x - lax.stop_gradient(mean)) * lax.rsqrt(lax.stop_gradient(variance) + epsilon)
-    return from_last(affine(y, weight, bias, x.shape[-1:]).astype(x.dtype), last)
+    factor = affine(lax.rsqrt(lax.stop_gradient(variance) + epsilon), weight, None, mean.shape)
+    y = affine((x - lax.stop_gradient(mean)) * factor, None, bias, mean.shape)
+    return from_last(y.astype(x.dtype), last)
 
 
 def _unchanged_in_numpy(*operands: Any, momentum: Hint[float], **attrs: Any) -> Any:
@@ -159,7 +160,8 @@ def batch_norm(
     name: Name = None,
 ) -> Tensor:
     """Normalise each channel. In training, `momentum` is the share that the old statistics keep."""
-    require(2 <= x.ndim <= 5, f"batch_norm takes a 2-D to 5-D tensor, got shape {x.shape}")
+    if not 2 <= x.ndim <= 5:
+        raise invalid_argument(f"batch_norm takes a 2-D to 5-D tensor, got shape {x.shape}")
     check_kind(x, "f", "batch_norm")
     last = is_channels_last(data_format)
     weight, bias = _learned_together(weight, bias)

@@ -7,7 +7,8 @@ alone. Graphs have no sparse gradients, in Paddle either.
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -21,6 +22,9 @@ from ..._core.engine.state import in_dynamic_mode, state
 from ..._core.engine.tensor import Edge, Tensor, wrap
 from ..._core.engine.writes import set_state
 
+ROWS_PER_ID = 8
+"""Updating a row by its id costs about as much as this many in a pass over the table."""
+
 
 @kernel(differentiable=False)
 def _rows_looked_up(earlier: Array | None, *ids: Array, count: int) -> Array:
@@ -28,6 +32,13 @@ def _rows_looked_up(earlier: Array | None, *ids: Array, count: int) -> Array:
     for each in ids:
         rows = rows.at[each].set(True)
     return rows
+
+
+@kernel(differentiable=False)
+def _padded_ids(*ids: Array) -> Array:
+    """The last is repeated up to a power of two, so that few sizes reach the optimizer."""
+    joined = jnp.concatenate([each.ravel().astype(np.int64) for each in ids])
+    return jnp.pad(joined, (0, (1 << (len(joined) - 1).bit_length()) - len(joined)), "edge")
 
 
 class _Lookups(Node):
@@ -42,6 +53,11 @@ class _Lookups(Node):
         """The ids of the lookups that the running backward pass has met."""
         self.rows = wrap(np.zeros(table.shape[0], bool))
         """The rows that the table's `.grad` has, if that is sparse."""
+        self.ids: list[Tensor] = []
+        """The lookups that those rows come from."""
+        self.value: Callable[[], Any] = lambda: None
+        """A weak reference to the value that they gave the `.grad`."""
+        self._next_ids: list[Tensor] = []
         self._sum: Tensor | None = None
         self._next_rows: Tensor | None = None
         self._gradient: weakref.ref[Tensor] | None = None
@@ -59,6 +75,11 @@ class _Lookups(Node):
         held = self.leaf.grad
         return held is not None and self._gradient is not None and self._gradient() is held
 
+    def is_untouched(self) -> bool:
+        """Whether the gradient is zero outside the rows of `ids`."""
+        held = self.leaf.grad
+        return bool(self.ids) and held is not None and self.value() is held._current()
+
     def is_cleared(self) -> bool:
         return is_cleared(self.leaf)
 
@@ -67,6 +88,9 @@ class _Lookups(Node):
         if grad is self._sum and (self.is_cleared() or self.is_sparse()):
             earlier = None if self.is_cleared() else self.rows
             self._next_rows = _rows_looked_up(earlier, *self.arriving, count=grad.shape[0])
+            # Anything that was written to the gradient since may be in any row.
+            is_whole = earlier is None or self.is_untouched()
+            self._next_ids = [*(() if earlier is None else self.ids), *self.arriving] * is_whole
         self.arriving, self._sum = [], None
 
     def _after_accumulating(self) -> None:
@@ -74,6 +98,7 @@ class _Lookups(Node):
         if rows is not None and self.leaf.grad is not None:
             set_state(self.rows, rows)
             self._gradient = weakref.ref(self.leaf.grad)
+            self.ids, self.value = self._next_ids, weakref.ref(self.leaf.grad._current())
 
 
 class _Lookup(Node):
@@ -118,3 +143,12 @@ def gradient_rows(table: Tensor) -> Tensor:
     lookups = _sparse_lookups(table)
     assert lookups is not None
     return lookups.rows
+
+
+def few_rows(table: Tensor, gradient: Tensor) -> Tensor | None:
+    """Ids, with repeats, outside which the gradient is zero; None if unknown, or if not few."""
+    lookups = _sparse_lookups(table)
+    if lookups is None or gradient is not lookups.leaf.grad or not lookups.is_untouched():
+        return None
+    count = sum(each.size for each in lookups.ids)
+    return _padded_ids(*lookups.ids) if 0 < count * ROWS_PER_ID <= table.shape[0] else None

@@ -14,11 +14,12 @@ from ..._core.backends.forms import FLOATS
 from ..._core.base.dtype import DType
 from ..._core.base.errors import require
 from ..._core.base.namespace import export
+from ..._core.deferred.recorder import Deferred
 from ..._core.engine.state import state
 from ..._core.engine.tensor import Tensor
 from ...framework.param_attr import ParamAttr
 from .. import functional as F
-from ..functional.decoding import attend_with_cache
+from ..functional.decoding import attend_in_room, attend_with_cache
 from ..functional.sdpa import attention_in_steps
 from .common import Dropout, Linear
 from .container import LayerList
@@ -116,8 +117,10 @@ class MultiHeadAttention(Layer):
         )
 
     def _can_decode_at_once(self, query: Tensor, key: Tensor, value: Tensor, cache: Any) -> bool:
-        """Whether this is plain eager inference, with sizes that agree and no step patched."""
-        if state.grad_enabled or state.mode is not None or state.autocast is not None:
+        """Whether this is plain dynamic inference, with sizes that agree and no step patched."""
+        if state.grad_enabled or state.autocast is not None:
+            return False
+        if state.mode is not None and type(state.mode) is not Deferred:
             return False
         if self.need_weights or (self.training and self.dropout):
             return False
@@ -145,10 +148,13 @@ class MultiHeadAttention(Layer):
         if isinstance(cache, self.Cache) and self._can_decode_at_once(query, key, value, cache):
             projected = self.q_proj(query), self.k_proj(key), self.v_proj(value)
             mask = _convert_attention_mask(attn_mask, projected[0].dtype)
-            past = cache if cache.k._value.shape[2] else ()
-            heads, *grown = attend_with_cache(
-                *projected, mask, *past, heads=self.num_heads, scale=self.head_dim**-0.5
-            )
+            past, scale = cache if cache.k._value.shape[2] else (), self.head_dim**-0.5
+            if past and mask is None and state.mode is not None:
+                heads, *grown = attend_in_room(projected, past, self.num_heads, scale)
+            else:
+                heads, *grown = attend_with_cache(
+                    *projected, mask, *past, heads=self.num_heads, scale=scale
+                )
             return self.out_proj(heads), self.Cache(*grown)
         q, k, v, *caches = self._prepare_qkv(query, key, value, cache)
         heads, weights = attention_in_steps(

@@ -10,12 +10,13 @@ from jax import lax
 
 from ..interpreter.control import scan_counts
 from .equations import Equation, Program, flattened
+from .layouts import Laid
 
 
 def scanned(
     equation: Equation,
     operands: Sequence[Any],
-    replay: Callable[[Program, Sequence[Any]], list[Any]],
+    replay: Callable[[Program, Sequence[Laid]], list[Laid]],
     fills: Callable[[], int],
 ) -> list[Any]:
     """Each stacked output starts out filled with another number. Were they all zeros, XLA would
@@ -27,7 +28,8 @@ def scanned(
 
     def step(state: Any, now: Any) -> Any:
         (carry, stacks), (at, inputs) = state, now
-        found = replay(body, [*operands[:constants], *carry, *inputs])
+        given = [*operands[:constants], *carry, *inputs]
+        found = [each.plain() for each in replay(body, list(map(Laid.of, given)))]
         stacks = [
             lax.dynamic_update_index_in_dim(stack, each, at, 0, allow_negative_indices=False)
             for stack, each in zip(stacks, found[carried:], strict=True)

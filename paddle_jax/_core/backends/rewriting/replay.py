@@ -5,47 +5,31 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from jax.extend import source_info_util
 
-from .equations import Equation, Program, Term, flattened
+from .equations import Equation, Program, Term
 from .layouts import Laid
 from .loops import scanned
-from .rules import ELEMENTWISE, has_axes_to_order, results_of
-from .storing import LARGE, stored
-from .sums import MOST_TOGETHER, Rows, rows_of, summed
-
-MOST_REPEATED_READS, MOST_REPEATED_STEPS = 2, 6
-LONGEST_RECIPE = 200
-_FUSED = ELEMENTWISE | {"broadcast_in_dim", "pad", "reshape", "slice", "split", "squeeze"}
-_FUSED |= {"transpose", "unstack"}
+from .recipes import Recipes
+from .rules import has_axes_to_order, results_of
+from .storing import stored
+from .sums import LEAST_ELEMENTS, MOST_TOGETHER, Rows, rows_of, summed
 
 
-def rewritten(closed: Any, *arrays: Any) -> list[Any]:
-    """The jaxpr's outputs, in a trace that will be compiled for one CPU and not transformed."""
-    return replay(flattened(closed, source_info_util.new_name_stack()), arrays)
-
-
-def replay(program: Program, arrays: Sequence[Any]) -> list[Any]:
-    run = _Replay(dict(zip(program.inputs, map(Laid.of, arrays), strict=True)))
+def replay(program: Program, inputs: Sequence[Laid]) -> list[Laid]:
+    run = _Replay(dict(zip(program.inputs, inputs, strict=True)))
     for equation in program.equations:
         run.add(equation)
     run.finish_sums()
-    return [run.read(each).plain() for each in program.outputs]
-
-
-class _Recipe(NamedTuple):
-    """How a value that XLA need not store is made from large ones that it does."""
-
-    stored: frozenset[Term]
-    steps: frozenset[Term] = frozenset()
+    return list(map(run.read, program.outputs))
 
 
 class _Replay:
     def __init__(self, values: dict[Term, Laid]) -> None:
         self._values = values
-        self._recipes: dict[Term, _Recipe] = {}
+        self._recipes = Recipes()
         self._fills = itertools.count(1)
         self._rows: Rows | None = None
         self._sums: list[tuple[Equation, Laid]] = []
@@ -55,12 +39,13 @@ class _Replay:
     def read(self, term: Term) -> Laid:
         return self._values[term] if term.constant is None else Laid.of(term.constant)
 
+    def _is_known(self, term: Term) -> bool:
+        return term.constant is not None or term in self._values
+
     def add(self, equation: Equation) -> None:
         if equation.source.effects:
             self.finish_sums()
-        if self._sums and any(
-            t.constant is None and t not in self._values for t in equation.inputs
-        ):
+        if self._sums and not all(map(self._is_known, equation.inputs)):
             self._after_sums.append(equation)
             if any(_is_large(each) for each in equation.outputs):
                 self.finish_sums()
@@ -75,8 +60,9 @@ class _Replay:
             return
         with _located(equation):
             self._values.update(zip(equation.outputs, self._run(equation, operands), strict=True))
-            if equation.name in _FUSED:
-                self._note_recipe(equation, operands)
+            for term in self._recipes.to_store(equation, operands):
+                x = self._values[term]
+                self._values[term] = Laid(stored(x.array), x.axes, x.shape)
 
     def _run(self, equation: Equation, operands: Sequence[Laid]) -> Iterable[Laid]:
         if equation.name != "scan" or not has_axes_to_order(equation):
@@ -94,47 +80,9 @@ class _Replay:
             for equation in waiting:
                 self.add(equation)
 
-    def _note_recipe(self, equation: Equation, operands: Sequence[Laid]) -> None:
-        pairs = zip(equation.inputs, operands, strict=True)
-        large = [term for term, x in pairs if math.prod(x.sizes) >= LARGE]
-        parts = [self._recipes.get(each) or _Recipe(frozenset([each])) for each in large]
-        steps = frozenset(equation.outputs if large and equation.name in ELEMENTWISE else ())
-        recipe = _Recipe(
-            frozenset().union(*[each.stored for each in parts]),
-            steps.union(*[each.steps for each in parts]),
-        )
-        for term in equation.outputs if recipe.steps else ():
-            if _pays_to_store(term, recipe):
-                x = self._values[term]
-                self._values[term] = Laid(stored(x.array), x.axes, x.shape)
-            else:
-                self._recipes[term] = recipe
-
-
-def _pays_to_store(term: Term, recipe: _Recipe) -> bool:
-    """XLA would repeat cheap arithmetic for each reader, however much there is of it."""
-    repeats = len(term.readers) - 1
-    return len(recipe.steps) > LONGEST_RECIPE or (
-        repeats > 0
-        and (
-            len(recipe.stored) > MOST_REPEATED_READS
-            or repeats * len(recipe.steps) > MOST_REPEATED_STEPS
-            or _is_read_whole(term)
-        )
-    )
-
-
-def _is_read_whole(term: Term) -> bool:
-    """Whether a product needs it in memory anyway."""
-    return any(
-        each.name in ("dot_general", "optimization_barrier")
-        or (each.name in ("reshape", "transpose") and _is_read_whole(each.outputs[0]))
-        for each in term.readers
-    )
-
 
 def _is_large(term: Term) -> bool:
-    return math.prod(getattr(term.aval, "shape", ())) >= 4 * LARGE
+    return math.prod(getattr(term.aval, "shape", ())) >= LEAST_ELEMENTS
 
 
 def _located(equation: Equation) -> Any:

@@ -107,10 +107,15 @@ def results_of(equation: Equation, operands: Sequence[Laid]) -> Sequence[Laid]:
         found = rule(equation, *operands)
         if found is not None:
             return [found] if isinstance(found, Laid) else found
+    return list(map(Laid.of, bound(equation, [each.plain() for each in operands])))
+
+
+def bound(equation: Equation, arrays: Sequence[Any]) -> Sequence[Any]:
+    """The equation's outputs, as it stands."""
     primitive = equation.source.primitive
     with equation.source.ctx.manager:
-        arrays = primitive.bind(*[each.plain() for each in operands], **equation.params)
-    return list(map(Laid.of, arrays if primitive.multiple_results else [arrays]))
+        found = primitive.bind(*arrays, **equation.params)
+    return found if primitive.multiple_results else [found]
 
 
 def has_axes_to_order(equation: Equation) -> bool:
