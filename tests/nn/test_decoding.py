@@ -96,6 +96,6 @@ def test_a_deferred_cache_outgrows_its_room_and_can_be_read(monkeypatch, when):
 def test_deferred_decoding_does_not_compile_for_each_length(always_compiled):
     body = nn.TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 8, 0.0), 2)
     with paddle.jit.fuse():
-        generated(body, 4)
+        generated(body, 7)
         with compiles_nothing():
             generated(body, 40)
