@@ -6,6 +6,8 @@ import ctypes
 import os
 import platform
 
+from .._core.base.heap import heap
+
 _TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
 
 
@@ -16,5 +18,7 @@ def reuse_memory() -> None:
     if platform.libc_ver()[0] == "glibc" and not any(
         name.startswith("MALLOC_") for name in os.environ
     ):
+        libc = ctypes.CDLL(None)
         for setting, value in {_ARENA_MAX: 1, _MMAP_MAX: 0, _TRIM_THRESHOLD: 2**31 - 1}.items():
-            ctypes.CDLL(None).mallopt(setting, value)
+            libc.mallopt(setting, value)
+        heap.watch(libc)

@@ -19,6 +19,7 @@ from ..backends.tiers import Heat
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
 from ..base.faults import Checked, outputs_of
+from ..base.heap import heap
 from ..base.late_faults import postponed
 from ..base.signals import uninterrupted
 from ..base.spec import Spec, Symbol, spec_of
@@ -233,6 +234,7 @@ class Recording:
                 with way.in_parts():
                     values = structure.replay(inputs, self._run_step)
                 return {slot: values[slot] for slot in wanted}
+            heap.return_holes()
             arrays, fired, overwritten = way.run(inputs)
         except _Failure:
             raise
