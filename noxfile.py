@@ -84,5 +84,5 @@ def docs(session: nox.Session) -> None:
 
 @nox.session
 def benchmarks(session: nox.Session) -> None:
-    session.install("-e", ".[oracle]", "matplotlib")
+    session.install("-e", ".[oracle]", "matplotlib", "torch")
     session.run("python", "benchmarks/run.py", *session.posargs)

@@ -189,12 +189,4 @@ def training(loss_of, batch, params=None):
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "resnet50_inference":
-        network = partial(
-            resnet, depths=(3, 4, 6, 3), block=((1, 1), (1, 3), (4, 1)), classes=1000, axes=None
-        )
-        image = images(1, 224, 224, 3)[0]
-        compiled, params = jax.jit(network), made(network, image)
-        report(lambda: compiled(params, image).block_until_ready())
-    else:
-        report(training(*WORKLOADS[sys.argv[1]]))
+    report(training(*WORKLOADS[sys.argv[1]]))

@@ -92,16 +92,9 @@ def training(name, mode):
     return lambda: (run(*map(paddle.to_tensor, batch)).item(), last.numpy())
 
 
-def resnet50_inference(mode):
-    model, image = models.resnet50(), random.standard_normal((1, 3, 224, 224), "float32")
-    model.eval()
-    model = model if mode == "eager" else paddle.jit.to_static(model)
-    return paddle.no_grad()(lambda: model(paddle.to_tensor(image)).numpy())
-
-
 if __name__ == "__main__":
     name, mode = sys.argv[1:3]
     if paddle.__name__ == "paddle":
         paddle.base.core.set_num_threads(int(os.environ.get("OMP_NUM_THREADS", os.cpu_count())))
-    step = resnet50_inference(mode) if name == "resnet50_inference" else training(name, mode)
+    step = training(name, mode)
     report(step, settle=0 if paddle.__name__ == "paddle" else SETTLE_SECONDS)

@@ -31,7 +31,7 @@ COMPILE_SECONDS_PER_OPERAND = 0.002
 ADVANCE_WHEN_TOGETHER = 3
 """Ops that keep coming together are a loop's step, which mostly goes on for long. So it is compiled
 this many times sooner than its loss so far would pay for."""
-CALLS_PER_ADVANCE, MOST_ADVANCE = 50, 6
+CALLS_PER_ADVANCE, MOST_ADVANCE = 80, 6
 """Likewise for one op, the more often it has come."""
 LEAST_CALLS = 8
 """The estimates are rough, so work must come this often, or lose this many times its price."""
@@ -106,7 +106,7 @@ class Heat:
             self.lost += self._advance() * SECONDS_PER_WAIT
 
     def _advance(self) -> float:
-        return min(1 + self.calls / CALLS_PER_ADVANCE, MOST_ADVANCE)
+        return min(max(self.calls / CALLS_PER_ADVANCE, 1), MOST_ADVANCE)
 
     @contextlib.contextmanager
     def in_parts(self) -> Iterator[None]:

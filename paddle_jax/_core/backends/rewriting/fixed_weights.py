@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import jax
+import numpy as np
 
 from ...base.spec import spec_of
 from .compiler import jitted, program_of
 from .equations import Equation, Program, Term
 from .rules import bound
+from .storing import LARGE
 
 SHAPES_PER_MODEL = 64
 weights_are_fixed = jax.make_user_context(False)
@@ -75,7 +77,10 @@ def _prepared(function: Any, values: Sequence[Any], fixed: Sequence[int | None])
     if folded := [term for term in read if term in made]:
         fold = _as_function(Program(list(arrays), early, folded))
         arrays |= zip(folded, jitted(fold, "fold")(*arrays.values()), strict=True)
-    constants = [term for term in read if term in arrays]
+    for term in read.keys() & arrays.keys():
+        if _size([term]) < LARGE:  # Passing it would take longer than reading it.
+            term.constant = np.asarray(arrays[term])
+    constants = [term for term in read if term in arrays and term.constant is None]
     others = [term for term in program.inputs if term not in arrays]
     rest = jitted(_as_function(Program([*constants, *others], late, program.outputs)), "graph")
     kept = [arrays[term] for term in constants]
