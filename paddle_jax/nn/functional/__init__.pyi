@@ -17,8 +17,10 @@ from . import common as common
 from . import conv as conv
 from . import conv_bands as conv_bands
 from . import conv_columns as conv_columns
+from . import conv_geometry as conv_geometry
 from . import conv_lowering as conv_lowering
 from . import conv_numpy as conv_numpy
+from . import conv_products as conv_products
 from . import decoding as decoding
 from . import distance as distance
 from . import experts as experts
