@@ -57,7 +57,7 @@ def newest(session: nox.Session) -> None:
 @nox.session(python="3.11")
 def oldest(session: nox.Session) -> None:
     """The oldest JAX that we support."""
-    session.install("-e", ".[test]", "jax==0.10.0", "jaxlib==0.10.0")
+    session.install("-e", ".[test]", "jax==0.10.1", "jaxlib==0.10.1")
     session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 

@@ -87,6 +87,12 @@ def test_a_fault_is_raised_by_the_next_read_with_its_line(monkeypatch):
         table(ids)
 
 
+@pytest.mark.parametrize("index", [-1, 3])
+def test_index_copy_refuses_an_index_at_once(index):
+    with pytest.raises(IndexError):
+        paddle.zeros([3]).index_copy_(0, paddle.to_tensor([index]), paddle.ones([1]))
+
+
 def test_tf32_follows_paddles_flags():
     def precisions():
         def both(x):

@@ -68,3 +68,8 @@ def checking(x):
 )
 def test_what_depends_on_the_shape_or_faults_is_refused(function):
     assert for_any_shape(lambda x: [function(x)], [SINGLE], [True]) is None
+
+
+def test_an_elementwise_op_keeps_all_its_outputs():
+    x = np.array([3.0, -0.2, 0.0], "float32")
+    np.testing.assert_array_equal(paddle.stack(paddle.frexp(paddle.to_tensor(x))), np.frexp(x))

@@ -139,7 +139,7 @@ class Op:
             if form.in_parts:
                 return lambda values: function(*values)
         elif self.traits.elementwise and (spread := self.at_any_shape(specs)):
-            return lambda values: as_outputs(spread(*on_host(values))[0])
+            return lambda values: as_outputs(_unless_single(spread(*on_host(values))))
         elif not self.traits.shape_only:
             return None
         return lambda values: as_outputs(function(*on_host(values)))
@@ -221,6 +221,10 @@ class Op:
         except (TypeError, ValueError) as error:
             raise explained(error, self.name, abstract)  # noqa: B904
         return _specs_of(outputs_of(result))
+
+
+def _unless_single(outputs: Sequence[Any]) -> Any:
+    return outputs[0] if len(outputs) == 1 else outputs
 
 
 def _is_float16(value: Any) -> bool:

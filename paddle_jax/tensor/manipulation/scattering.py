@@ -371,9 +371,9 @@ def index_copy(x: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
         f"slices of shape {others[1]} do not fit those of {others[0]}",
         RuntimeError,
     )
-    index = _not_negative(index)
+    result = _update_slices(x, _not_negative(index), source, axis=axis, how="assign")
     raise_late_faults()  # Paddle reads these indices on the host, so on a GPU too it raises here.
-    return _update_slices(x, index, source, axis=axis, how="assign")
+    return result
 
 
 @kernel(differentiable=False)
