@@ -33,7 +33,7 @@ def dense(params, name, x, width):
 
 
 def norm(params, name, x, axes=-1):
-    y = x if axes is None else jax.nn.standardize(x, axes)
+    y = jax.nn.standardize(x, axes)
     return y * weight(params, name, x.shape[-1]) + weight(params, f"{name}.b", x.shape[-1])
 
 
@@ -44,8 +44,8 @@ def conv(params, name, x, width, size, stride=1, groups=1, padding="SAME"):
     )
 
 
-def conv_norm(params, name, x, *geometry, axes=(0, 1, 2)):
-    return norm(params, f"{name}.norm", conv(params, name, x, *geometry), axes)
+def conv_norm(params, name, x, *geometry):
+    return norm(params, f"{name}.norm", conv(params, name, x, *geometry), (0, 1, 2))
 
 
 def pool(x, size):
@@ -64,25 +64,16 @@ def lenet(params, x):
     return mlp(params, x.reshape(len(x), -1), (120, 84, 10), lambda x: x)
 
 
-def resnet(params, x, depths=(2, 2, 2, 2), block=((1, 3), (1, 3)), classes=10, axes=(0, 1, 2)):
-    x = pool(jax.nn.relu(conv_norm(params, "stem", x, 64, 7, 2, axes=axes)), 3)
-    for stage, depth in enumerate(depths):
-        for at in range(depth):
-            y, stride, strided = x, 1 + (stage > 0 == at), len(block) - 2
-            for part, (factor, size) in enumerate(block):
-                y = conv_norm(
-                    params,
-                    f"{stage}.{at}.{part}",
-                    jax.nn.relu(y) if part else y,
-                    factor * 64 << stage,
-                    size,
-                    stride if part == strided else 1,
-                    axes=axes,
-                )
-            if y.shape != x.shape:
-                x = conv_norm(params, f"{stage}.skip", x, y.shape[-1], 1, stride, axes=axes)
-            x = jax.nn.relu(x + y)
-    return dense(params, "head", x.mean((1, 2)), classes)
+def resnet(params, x):
+    x = pool(jax.nn.relu(conv_norm(params, "stem", x, 64, 7, 2)), 3)
+    for at, width in enumerate((64, 64, 128, 128, 256, 256, 512, 512)):
+        stride = width // x.shape[-1]
+        y = jax.nn.relu(conv_norm(params, f"{at}.first", x, width, 3, stride))
+        y = conv_norm(params, f"{at}.second", y, width, 3)
+        if stride > 1:
+            x = conv_norm(params, f"{at}.skip", x, width, 1, stride)
+        x = jax.nn.relu(x + y)
+    return dense(params, "head", x.mean((1, 2)), 10)
 
 
 def mobilenet(params, x):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from harness import floats
 
+import paddle_jax as paddle
 from paddle_jax._core.backends.interpreter import fusion
 from paddle_jax._core.backends.interpreter.elementwise import for_any_shape
 from paddle_jax._core.base.faults import fault
