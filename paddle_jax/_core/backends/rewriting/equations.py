@@ -81,7 +81,7 @@ class _Flattening:
             if name == "jit":
                 called = source.params["jaxpr"]
                 outputs = self.call(called, inputs, inner.extend(source.params["name"]))
-            elif name in CALLS and name != "remat2":  # That must be computed again, not shared.
+            elif name in CALLS and not source.params.get("prevent_cse"):  # Else it is recomputed.
                 outputs = self.call(source.params[CALLS[name]], inputs, inner)
             elif name == "stop_gradient":
                 outputs = inputs

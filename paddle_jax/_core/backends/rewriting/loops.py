@@ -11,11 +11,12 @@ from jax import lax
 from ..interpreter.control import scan_counts
 from .equations import Equation, Program, flattened
 from .layouts import Laid
+from .products import laid_for_products
 
 
 def scanned(
     equation: Equation,
-    operands: Sequence[Any],
+    values: Sequence[Laid],
     replay: Callable[[Program, Sequence[Laid]], list[Laid]],
     fills: Callable[[], int],
 ) -> list[Any]:
@@ -25,11 +26,14 @@ def scanned(
     (constants, carried), length = scan_counts(params), params["length"]
     body = flattened(params["jaxpr"], type(equation.scope)())
     stacked = [each.aval for each in equation.outputs[carried:]]
+    fixed = list(map(laid_for_products, body.inputs, values[:constants]))
+    operands = [each.plain() for each in values[constants:]]
 
     def step(state: Any, now: Any) -> Any:
         (carry, stacks), (at, inputs) = state, now
-        given = [*operands[:constants], *carry, *inputs]
-        found = [each.plain() for each in replay(body, list(map(Laid.of, given)))]
+        # A Laid keeps the copies that it makes, and those of this trace must not outlive it.
+        given = [Laid(e.array, e.axes, e.shape) for e in fixed]
+        found = [each.plain() for each in replay(body, [*given, *map(Laid.of, [*carry, *inputs])])]
         stacks = [
             lax.dynamic_update_index_in_dim(stack, each, at, 0, allow_negative_indices=False)
             for stack, each in zip(stacks, found[carried:], strict=True)
@@ -39,8 +43,8 @@ def scanned(
     stacks = [lax.full(each.shape, fills() % 100, each.dtype) for each in stacked]
     (carry, stacks), _ = lax.scan(
         step,
-        (list(operands[constants : constants + carried]), stacks),
-        (lax.iota(np.int32, length), list(operands[constants + carried :])),
+        (operands[:carried], stacks),
+        (lax.iota(np.int32, length), operands[carried:]),
         reverse=params["reverse"],
         unroll=params["unroll"],
     )

@@ -8,16 +8,21 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
 from jax import lax
 
-from .equations import Equation
+from .equations import Equation, Term
 from .layouts import Laid
 
-LEAST_COLUMNS = 128
-"""Transposing the left operand pays if each of its elements is then used this often. If it fits
-in the cache, a quarter of that will do."""
-MOST_CACHED = 1 << 16
+_EXTENSIONS = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
+LEAST_COLUMNS = 128 if {"AVX512F", "X86_V4"}.isdisjoint(_EXTENSIONS) else 512
+"""Transposing the left operand pays if each of its elements is then used this often. With AVX-512,
+Eigen is not far behind."""
+MOST_CACHED, LEAST_COLUMNS_IF_CACHED = 1 << 16, 32
 LEAST_MULTIPLICATIONS = 1 << 22
+FEW_ROWS = frozenset([*range(2, 17), 32, 64])
+"""As columns, so many fill the library's vectors in one pass."""
+LEAST_TO_READ_IN_PLACE = 1 << 16
 
 
 def product(equation: Equation, x: Laid, y: Laid) -> Laid | None:
@@ -27,8 +32,10 @@ def product(equation: Equation, x: Laid, y: Laid) -> Laid | None:
     left, right = _Factor(x, batch_x, summed_x[0]), _Factor(y, batch_y, summed_y[0])
     batch, rows, columns = len(batch_x), len(left.free), len(right.free)
     axes = [*range(batch), *left.free_axes(batch), *right.free_axes(batch + rows)]
-    if left.is_summed_first and (
-        not right.is_summed_first or _is_swap_cheaper(equation, left, right)
+    is_swapped_back = not left.is_summed_first and _is_better_unpacked(left, right)
+    if is_swapped_back or (
+        left.is_summed_first
+        and (not right.is_summed_first or _is_swap_cheaper(equation, left, right))
     ):
         left, right = right, left
         axes[batch:] = axes[batch + rows :] + axes[batch : batch + rows]
@@ -42,12 +49,30 @@ def product(equation: Equation, x: Laid, y: Laid) -> Laid | None:
         right.arranged(right.is_summed_first),
         **equation.params | {"dimension_numbers": numbers},
     )
-    return Laid(found, axes, equation.outputs[0].aval.shape)
+    result = Laid(found, axes, equation.outputs[0].aval.shape)
+    return Laid.of(result.plain()) if is_swapped_back else result
+
+
+def laid_for_products(term: Term, x: Laid) -> Laid:
+    """A loop's constant, with that axis last which a product in the loop sums over."""
+    order = list(range(len(x.shape)))
+    for reader in term.readers:
+        if reader.name == "dot_general" and len(order) == 2 and term is reader.inputs[1]:
+            summed = reader.params["dimension_numbers"][0][1]
+            order.sort(key=summed.__contains__)
+    return Laid(x.arranged(order), order, x.shape)
+
+
+def _is_better_unpacked(left: _Factor, right: _Factor) -> bool:
+    """The library copies its right operand into panels. For a few rows, such as a small batch
+    before a weight, that takes as long as multiplying. It reads the left one where it is."""
+    is_large = math.prod(right.value.shape) >= LEAST_TO_READ_IN_PLACE
+    return left.size in FEW_ROWS and left.size < right.size and is_large and not right.is_summed_first
 
 
 def _pays_to_turn(left: _Factor, right: _Factor) -> bool:
     size = math.prod(left.value.shape)
-    least = LEAST_COLUMNS if size > MOST_CACHED else LEAST_COLUMNS // 4
+    least = LEAST_COLUMNS if size > MOST_CACHED else LEAST_COLUMNS_IF_CACHED
     return right.size >= least and size * right.size >= LEAST_MULTIPLICATIONS
 
 

@@ -67,8 +67,7 @@ class _Replay:
     def _run(self, equation: Equation, operands: Sequence[Laid]) -> Iterable[Laid]:
         if equation.name != "scan" or not has_axes_to_order(equation):
             return results_of(equation, operands)
-        arrays = [each.plain() for each in operands]
-        return map(Laid.of, scanned(equation, arrays, replay, self._fills.__next__))
+        return map(Laid.of, scanned(equation, operands, replay, self._fills.__next__))
 
     def finish_sums(self) -> None:
         while self._sums:
