@@ -311,7 +311,7 @@ class Optimizer(SlotStore):
             return
         if not hasattr(self, "_rule"):
             raise NotImplementedError("Optimizer is a base class: use a subclass, such as Adam")
-        targets, positions, settings = [], [], []
+        gradients, targets, positions, settings = [], [], [], []
         operands: dict[tuple[int, int], tuple[int, Tensor]] = {}
         shared = self._shared_hyper(group)
         for parameter, gradient in pairs:
@@ -322,17 +322,18 @@ class Optimizer(SlotStore):
             ):
                 keywords, slots = self._for_sparse_gradient(parameter, group)
                 if self._skips_absent_rows(group):
-                    ids = few_rows(parameter, gradient)
+                    ids, gradient = few_rows(parameter, gradient) or (None, gradient)
                 held, hyper = held + slots + ([] if ids is None else [ids]), shared | keywords
             for at, each in enumerate([parameter, *held]):
                 key = at, id(each._current() if each in self._counters else each)
                 positions.append(operands.setdefault(key, (len(operands), each))[0])
                 targets.append(each)
+            gradients.append(gradient)
             setting = self._setting(parameter, held, hyper, group, regularize)
             settings.append(setting if ids is None else setting._replace(by_rows=True))
         results = update_parameters(
             self._rate(),
-            *[gradient for _, gradient in pairs],
+            *gradients,
             *[each for _, each in operands.values()],
             rule=type(self)._rule,
             settings=tuple(settings),

@@ -30,7 +30,7 @@ class Setting(NamedTuple):
     slots: int
     hyper: tuple[tuple[str, Any], ...]
     by_rows: bool = False
-    """The last slot holds the ids of the only rows that can change."""
+    """The last slot holds the ids of the only rows that can change. The gradient has just those."""
 
 
 @partial(jax.jit, static_argnums=(0, 1))  # Parameters that are alike share one trace.
@@ -58,10 +58,10 @@ def _updated_rows(
 ) -> list[Array]:
     """A repeated id writes the same values again."""
     *whole, ids = held
-    has_rows = [each.shape[:1] == gradient.shape[:1] for each in whole]
+    has_rows = [each.shape[:1] == whole[0].shape[:1] for each in whole]
     rows = [each[ids] if chosen else each for each, chosen in zip(whole, has_rows, strict=True)]
     # Unless all the rows are read first, XLA copies the tables that it is about to write to.
-    rows, gradient = lax.optimization_barrier((rows, gradient[ids]))
+    rows = lax.optimization_barrier(rows)
     new = updated(rule, setting._replace(by_rows=False), rate, gradient, rows)
     parts = zip(whole, new, has_rows, strict=True)
     return [*(old.at[ids].set(each) if chosen else each for old, each, chosen in parts), ids]

@@ -15,10 +15,12 @@ from ..._core.backends.forms import NUMBERS, PLAIN, Form
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.engine.kernel import kernel
+from ..._core.engine.state import tracking
 from ..._core.engine.tensor import Tensor
 from ..._core.engine.writes import set_state
 from ...tensor.math.reduction import p_norm
-from .sparse_gradient import for_sparse_lookup
+from .row_sums import table_in_numpy
+from .sparse_gradient import can_have_sparse_gradient, sparsely_taped
 
 
 def _one_hot_in_numpy(x: Any, *, classes: int) -> Any:
@@ -59,18 +61,9 @@ def _embedding_in_numpy(ids: Any, weight: Any, *, padding: int | None, **_: Any)
 def _embedding_gradient(
     _: Any, dy: Any, ids: Any, weight: Any, *, padding: int | None, by_frequency: bool = False
 ) -> Any:
-    """The rows of each id are added in pairs, round by round; `np.add.at` is far slower."""
-    order = ids.argsort(None, kind="stable")
-    ids, rows = ids.take(order), dy.reshape(ids.size, -1).take(order, 0)
-    if by_frequency or ids[0] < 0 or ids[-1] >= len(weight):
+    table = None if by_frequency else table_in_numpy(ids, dy, count=len(weight))
+    if table is None:
         return None
-    ranks = np.arange(len(ids)) - ids.searchsorted(ids)
-    for power in range(int(ranks.max()).bit_length()):
-        step = 1 << power
-        later = np.flatnonzero(ranks & (2 * step - 1) == step)
-        rows[later - step] += rows[later]
-    table, first = np.zeros(weight.shape, weight.dtype), ranks == 0
-    table[ids[first]] = rows[first]
     if padding is not None and padding >= 0:
         table[padding] = 0
     return None, table
@@ -140,5 +133,8 @@ def embedding(
         padding_idx %= count
     if max_norm:
         embedding_renorm_(x, weight, max_norm, norm_type)
-    table = for_sparse_lookup(weight, x) if sparse else weight
-    return embedding_kernel(x, table, padding=padding_idx, by_frequency=scale_grad_by_freq)
+    if sparse and can_have_sparse_gradient(weight):
+        with tracking(False):
+            rows = embedding_kernel(x, weight, padding=padding_idx, by_frequency=False)
+        return sparsely_taped(rows, weight, x, padding_idx)
+    return embedding_kernel(x, weight, padding=padding_idx, by_frequency=scale_grad_by_freq)

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from ..._core.base.dtype import DType
+from ..._core.engine.basics import cast_to
 from ..._core.engine.gradients import is_cleared
 from ..._core.engine.kernel import kernel
 from ..._core.engine.node import Node
@@ -21,24 +23,22 @@ from ..._core.engine.op import Mask
 from ..._core.engine.state import in_dynamic_mode, state
 from ..._core.engine.tensor import Edge, Tensor, wrap
 from ..._core.engine.writes import set_state
+from .row_sums import as_table, joined_lookups, totals_by_id
 
 ROWS_PER_ID = 8
 """Updating a row by its id costs about as much as this many in a pass over the table."""
 
 
-@kernel(differentiable=False)
-def _rows_looked_up(earlier: Array | None, *ids: Array, count: int) -> Array:
-    rows = jnp.zeros(count, bool) if earlier is None else earlier
-    for each in ids:
-        rows = rows.at[each].set(True)
-    return rows
+class _Rows(NamedTuple):
+    """What one backward pass adds to a table's gradient."""
+
+    ids: Tensor
+    values: Tensor
 
 
 @kernel(differentiable=False)
-def _padded_ids(*ids: Array) -> Array:
-    """The last is repeated up to a power of two, so that few sizes reach the optimizer."""
-    joined = jnp.concatenate([each.ravel().astype(np.int64) for each in ids])
-    return jnp.pad(joined, (0, (1 << (len(joined) - 1).bit_length()) - len(joined)), "edge")
+def _rows_looked_up(earlier: Array | None, ids: Array, *, count: int) -> Array:
+    return (jnp.zeros(count, bool) if earlier is None else earlier).at[ids].set(True)
 
 
 class _Lookups(Node):
@@ -48,25 +48,30 @@ class _Lookups(Node):
 
     def __init__(self, table: Tensor, leaf: Edge) -> None:
         super().__init__([leaf])
-        self.leaf, self.output = leaf, Edge(self)
-        self.arriving: list[Tensor] = []
-        """The ids of the lookups that the running backward pass has met."""
-        self.rows = wrap(np.zeros(table.shape[0], bool))
+        self.leaf, self.count = leaf, table.shape[0]
+        self.by_output: weakref.WeakValueDictionary[int, _Lookup] = weakref.WeakValueDictionary()
+        self.rows = wrap(np.zeros(self.count, bool))
         """The rows that the table's `.grad` has, if that is sparse."""
-        self.ids: list[Tensor] = []
-        """The lookups that those rows come from."""
+        self.parts: list[_Rows] = []
+        """What it is the sum of, if that is known."""
         self.value: Callable[[], Any] = lambda: None
         """A weak reference to the value that they gave the `.grad`."""
-        self._next_ids: list[Tensor] = []
-        self._sum: Tensor | None = None
-        self._next_rows: Tensor | None = None
+        self._arriving: tuple[Tensor, _Rows] | None = None
+        self._next: tuple[Tensor, list[_Rows]] | None = None
         self._gradient: weakref.ref[Tensor] | None = None
         table.register_hook(self._before_accumulating)
         table._register_backward_hook(self._after_accumulating)
 
     def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
-        self._sum = grads[0]
-        return [self._sum]
+        lookups = [self.by_output[index] for index in grads]
+        ids, values = joined_lookups(
+            *[each.ids for each in lookups],
+            *grads.values(),
+            paddings=tuple(each.padding for each in lookups),
+        )
+        part = _Rows(ids, cast_to(values, lookups[0].dtype))
+        self._arriving = as_table(*part, self.count), part
+        return [self._arriving[0]]
 
     def release(self) -> None:
         """It serves every backward pass."""
@@ -76,51 +81,58 @@ class _Lookups(Node):
         return held is not None and self._gradient is not None and self._gradient() is held
 
     def is_untouched(self) -> bool:
-        """Whether the gradient is zero outside the rows of `ids`."""
+        """Whether the gradient is the sum of `parts`."""
         held = self.leaf.grad
-        return bool(self.ids) and held is not None and self.value() is held._current()
+        return bool(self.parts) and held is not None and self.value() is held._current()
 
     def is_cleared(self) -> bool:
         return is_cleared(self.leaf)
 
     def _before_accumulating(self, grad: Tensor) -> None:
-        self._next_rows = None
-        if grad is self._sum and (self.is_cleared() or self.is_sparse()):
-            earlier = None if self.is_cleared() else self.rows
-            self._next_rows = _rows_looked_up(earlier, *self.arriving, count=grad.shape[0])
-            # Anything that was written to the gradient since may be in any row.
-            is_whole = earlier is None or self.is_untouched()
-            self._next_ids = [*(() if earlier is None else self.ids), *self.arriving] * is_whole
-        self.arriving, self._sum = [], None
+        arriving, self._arriving, self._next = self._arriving, None, None
+        if arriving and grad is arriving[0] and (self.is_cleared() or self.is_sparse()):
+            earlier, part = None if self.is_cleared() else self.rows, arriving[1]
+            # Another hook may change the gradient, as may a write since the last pass.
+            is_alone = len(self.leaf.hooks or ()) == len(self.leaf.after or ()) == 1
+            is_known = is_alone and (earlier is None or self.is_untouched())
+            parts = [*(() if earlier is None else self.parts), part] if is_known else []
+            is_few = sum(each.ids.size for each in parts) * ROWS_PER_ID <= self.count
+            self._next = _rows_looked_up(earlier, part.ids, count=self.count), parts * is_few
 
     def _after_accumulating(self) -> None:
-        rows, self._next_rows, self._gradient = self._next_rows, None, None
-        if rows is not None and self.leaf.grad is not None:
-            set_state(self.rows, rows)
+        found, self._next, self._gradient = self._next, None, None
+        if found is not None and self.leaf.grad is not None:
+            set_state(self.rows, found[0])
             self._gradient = weakref.ref(self.leaf.grad)
-            self.ids, self.value = self._next_ids, weakref.ref(self.leaf.grad._current())
+            self.parts, self.value = found[1], weakref.ref(self.leaf.grad._current())
 
 
 class _Lookup(Node):
+    """It hands its output's gradient on as it is."""
+
     name = "embedding"
 
-    def __init__(self, lookups: _Lookups, ids: Tensor) -> None:
-        super().__init__([lookups.output])
-        self.lookups, self.ids = lookups, wrap(ids._current())
+    def __init__(self, lookups: _Lookups, ids: Tensor, padding: int | None, dtype: DType) -> None:
+        super().__init__([])
+        self.edges, lookups.by_output[self.order] = [Edge(lookups, self.order)], self
+        self.ids, self.padding, self.dtype = wrap(ids._current()), padding, dtype
 
     def backward(self, grads: dict[int, Tensor], wanted: Mask) -> Sequence[Tensor | None]:
-        self.lookups.arriving.append(self.ids)
         return [grads[0]]
 
 
-def for_sparse_lookup(table: Tensor, ids: Tensor) -> Tensor:
-    """The table, as the operand of a lookup whose gradient counts as sparse."""
-    leaf = table._live if table.is_leaf else None
-    if leaf is None or not (state.grad_enabled and in_dynamic_mode()):
-        return table
+def can_have_sparse_gradient(table: Tensor) -> bool:
+    return table.is_leaf and table._live is not None and state.grad_enabled and in_dynamic_mode()
+
+
+def sparsely_taped(rows: Tensor, table: Tensor, ids: Tensor, padding: int | None) -> Tensor:
+    """The rows that were looked up, on the tape."""
+    leaf = table._live
+    assert leaf is not None
     if leaf.lookups is None:
         leaf.lookups = _Lookups(table, leaf)
-    return wrap(table._current(), Edge(_Lookup(leaf.lookups, ids)))
+    leaf.lookups.count = table.shape[0]  # Its data may have been replaced.
+    return wrap(rows._current(), Edge(_Lookup(leaf.lookups, ids, padding, table.dtype)))
 
 
 def _sparse_lookups(table: Tensor) -> _Lookups | None:
@@ -145,10 +157,12 @@ def gradient_rows(table: Tensor) -> Tensor:
     return lookups.rows
 
 
-def few_rows(table: Tensor, gradient: Tensor) -> Tensor | None:
-    """Ids, with repeats, outside which the gradient is zero; None if unknown, or if not few."""
+def few_rows(table: Tensor, gradient: Tensor) -> tuple[Tensor, Tensor] | None:
+    """Ids, with repeats, outside which the gradient is zero, and its rows at them. None if they
+    are unknown, or not few."""
     lookups = _sparse_lookups(table)
     if lookups is None or gradient is not lookups.leaf.grad or not lookups.is_untouched():
         return None
-    count = sum(each.size for each in lookups.ids)
-    return _padded_ids(*lookups.ids) if 0 < count * ROWS_PER_ID <= table.shape[0] else None
+    ids, values = zip(*lookups.parts, strict=True)
+    joined = joined_lookups(*ids, *values, paddings=(None,) * len(ids))
+    return totals_by_id(*joined, count=lookups.count) if joined[0].size else None
