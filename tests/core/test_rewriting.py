@@ -117,6 +117,35 @@ def test_a_weights_gradient_transposes_its_smaller_factor():
     assert transposed_shapes(gradient, x, dy) == ["128x512", "1024x128"]
 
 
+@pytest.mark.parametrize(("rows", "is_swapped"), [(5, True), (32, True), (49, False)])
+def test_a_few_rows_go_to_the_right_of_a_weight_even_in_a_loop(rows, is_swapped):
+    def swept(x, weight):
+        return lax.scan(lambda x, _: (jnp.tanh(x @ weight / 16), None), x, length=3)[:1]
+
+    arrays = singles(rows, 256), singles(256, 256, seed=1)
+    check(swept, *arrays)
+    text = rewritten(jax.jit(swept)).lower(*arrays).as_text()
+    assert bool(re.search(rf"dot_general .* -> tensor<256x{rows}xf32>", text)) == is_swapped
+
+
+def test_the_gradients_of_a_shared_table_are_added_to_one_table():
+    def gradient(table, ids):
+        return (jax.grad(lambda w: sum(jnp.sin(w[each] * 2).sum() for each in ids))(table),)
+
+    arrays = singles(50, 4), np.array([[1, 1, 7], [7, 3, 1], [0, 49, 3]])
+    check(gradient, *arrays)
+    text = rewritten(jax.jit(gradient)).lower(*arrays).as_text()
+    assert not re.search(r"stablehlo.add .* tensor<50x4xf32>", text)
+
+
+def test_a_scatter_that_is_needed_as_it_is_keeps_its_value():
+    def sums(x, ids):
+        zeros, ones = (jnp.full_like(x, each).at[ids].add(x[:3]) for each in (0, 1))
+        return zeros, x + zeros, x + ones, jnp.zeros_like(x).at[ids].add(2.0) + 1
+
+    check(sums, singles(50, 4), np.array([1, 1, 7]))
+
+
 def test_a_barrier_in_a_tiny_loop_still_runs(always_compiled):
     def count(x):
         return lax.while_loop(lambda x: x < 5, lambda x: lax.optimization_barrier(x + 2), x)

@@ -14,13 +14,14 @@ from .layouts import Laid
 from .loops import scanned
 from .recipes import Recipes
 from .rules import has_axes_to_order, results_of
+from .scatters import with_sums_in_place
 from .storing import stored
 from .sums import LEAST_ELEMENTS, MOST_TOGETHER, Rows, rows_of, summed
 
 
 def replay(program: Program, inputs: Sequence[Laid]) -> list[Laid]:
     run = _Replay(dict(zip(program.inputs, inputs, strict=True)))
-    for equation in program.equations:
+    for equation in with_sums_in_place(program).equations:
         run.add(equation)
     run.finish_sums()
     return list(map(run.read, program.outputs))
