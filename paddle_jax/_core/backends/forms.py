@@ -37,6 +37,8 @@ class Form(NamedTuple):
     """For a product: how many it takes, from (the first output's Spec, *the operands' Specs)."""
     passes: float = 1
     """How many times it goes over its arrays, for each time that XLA does."""
+    calls: float = 1
+    """What it takes on tiny arrays, in calls of a simple op."""
     compile_seconds: float = COMPILE_SECONDS
     """About how long XLA takes to compile the kernel."""
     in_parts: bool = False

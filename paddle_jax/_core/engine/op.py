@@ -117,6 +117,10 @@ class Op:
         return COMPILE_SECONDS if form is None else form.compile_seconds
 
     @property
+    def calls_in_numpy(self) -> float:
+        return 1 if self.traits.in_numpy is None else self.traits.in_numpy.calls
+
+    @property
     def in_parts(self) -> bool:
         return self.traits.in_numpy is not None and self.traits.in_numpy.in_parts
 
@@ -161,7 +165,7 @@ class Op:
         multiplications = self.multiplications(specs, results[0]) if results else 0
         if 0 < multiplications <= sum(sizes):  # With a vector: both just read the matrix once.
             elements = results[0].size
-        return estimated_loss(elements, multiplications, calls=1 + len(specs) // 4)
+        return estimated_loss(elements, multiplications, self.calls_in_numpy + len(specs) // 4)
 
     def inline(self, values: Sequence[Any]) -> Any:
         """Apply the op inside another trace, which takes over its faults."""

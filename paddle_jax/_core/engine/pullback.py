@@ -51,6 +51,10 @@ class Pullback(Op):
         return (1 if isinstance(self.forward, Pullback) else 2) * self.forward.compile_seconds
 
     @property
+    def calls_in_numpy(self) -> float:
+        return self.forward.calls_in_numpy
+
+    @property
     def in_parts(self) -> bool:
         return self.forward.in_parts
 

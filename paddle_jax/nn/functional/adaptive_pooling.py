@@ -79,7 +79,7 @@ def _average_gradient(wanted: Any, dy: Any, x: Any, *, size: Any, last: bool) ->
 @kernel(
     name="adaptive_avg_pool",
     infer=_pooled_spec,
-    in_numpy=Form(_average_in_numpy, _average_gradient),
+    in_numpy=Form(_average_in_numpy, _average_gradient, calls=4),
 )
 def adaptive_avg_kernel(x: Array, *, size: tuple[int | None, ...], last: bool) -> Array:
     y = widened(to_last(x, last))

@@ -56,4 +56,4 @@ def conv_form(plan: Plan, transposed: bool) -> Form:
     def multiplications(y: Any, x: Any, w: Any, _: Any) -> float:
         return math.prod((x if transposed else y).shape) * math.prod(w.shape[1:])
 
-    return Form(forward, gradient, multiplications=multiplications, compile_seconds=0.35)
+    return Form(forward, gradient, multiplications=multiplications, calls=12, compile_seconds=0.35)

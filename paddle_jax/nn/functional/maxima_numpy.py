@@ -89,4 +89,4 @@ def max_pool_form(plan: Callable[..., Sliding]) -> Form:
         is_done = all(in_parallel(run, _blocks(planes, sliding)))
         return [in_layout(dx.reshape(x.shape), last)] if is_done else None
 
-    return Form(forward, gradient, compile_seconds=0.15)
+    return Form(forward, gradient, calls=8, compile_seconds=0.15)

@@ -56,7 +56,7 @@ def standardized(x: Array, axes: tuple[int, ...], epsilon: float) -> Array:
     name="batch_norm_infer",
     saves="inputs",
     autocast="follow_first",
-    in_numpy=Form(norm_numpy.frozen_batch_norm, norm_numpy.frozen_batch_norm_gradient),
+    in_numpy=Form(norm_numpy.frozen_batch_norm, norm_numpy.frozen_batch_norm_gradient, calls=6),
 )
 def frozen_batch_norm(
     x: Array,
@@ -104,7 +104,9 @@ def _unchanged_statistics(
     name="batch_norm",
     for_test=_unchanged_statistics,
     autocast="follow_first",
-    in_numpy=Form(norm_numpy.batch_norm, norm_numpy.batch_norm_gradient, compile_seconds=0.15),
+    in_numpy=Form(
+        norm_numpy.batch_norm, norm_numpy.batch_norm_gradient, calls=8, compile_seconds=0.15
+    ),
 )
 def batch_norm_kernel(
     x: Array,

@@ -67,7 +67,9 @@ def _is_better_unpacked(left: _Factor, right: _Factor) -> bool:
     """The library copies its right operand into panels. For a few rows, such as a small batch
     before a weight, that takes as long as multiplying. It reads the left one where it is."""
     is_large = math.prod(right.value.shape) >= LEAST_TO_READ_IN_PLACE
-    return left.size in FEW_ROWS and left.size < right.size and is_large and not right.is_summed_first
+    return (
+        left.size in FEW_ROWS and left.size < right.size and is_large and not right.is_summed_first
+    )
 
 
 def _pays_to_turn(left: _Factor, right: _Factor) -> bool:
