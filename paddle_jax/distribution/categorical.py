@@ -10,9 +10,16 @@ from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
 from ..nn import functional as F
+from ..nn.functional import formulas
+from ..nn.functional.namespaces import TENSORS
 from . import constraint
 from .base import Distribution, Shape, parameters, xlogy
 from .counts import Binomial
+
+
+def normalized_logits(logits: Tensor) -> Tensor:
+    """`log_softmax`, without the floor that it has on a CPU."""
+    return formulas.log_softmax(TENSORS, logits, (-1,)).astype(logits.dtype)
 
 
 def draw_categories(probs: Tensor, shape: Shape) -> Tensor:
@@ -41,7 +48,8 @@ class Categorical(Distribution):
         return draw_categories(F.softmax(self.logits), shape)
 
     def entropy(self) -> Tensor:
-        return -(F.softmax(self.logits) * F.log_softmax(self.logits)).sum(-1)
+        logs = normalized_logits(self.logits)
+        return -(logs.exp() * logs).sum(-1)
 
     def probs(self, value: Tensor) -> Tensor:
         if self._prob.ndim == 1:

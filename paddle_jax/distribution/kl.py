@@ -9,9 +9,8 @@ from .. import tensor as ops
 from .._core.base.errors import require
 from .._core.base.namespace import export
 from .._core.engine.tensor import Tensor
-from ..nn import functional as F
 from .base import Distribution, ExponentialFamily, sum_rightmost, xlogy
-from .categorical import Categorical
+from .categorical import Categorical, normalized_logits
 from .continuous import ContinuousBernoulli, Uniform
 from .counts import Bernoulli, Binomial, Geometric, Poisson
 from .divergences import RULES, Rule, divergence
@@ -73,9 +72,8 @@ def _poisson(p: Poisson, q: Poisson) -> Tensor:
 
 @register_kl(Categorical, Categorical)
 def _categorical(p: Categorical, q: Categorical) -> Tensor:
-    return (F.softmax(p.logits) * (F.log_softmax(p.logits) - F.log_softmax(q.logits))).sum(
-        -1, keepdim=True
-    )
+    own, other = normalized_logits(p.logits), normalized_logits(q.logits)
+    return (own.exp() * (own - other)).sum(-1, keepdim=True)
 
 
 @register_kl(ContinuousBernoulli, ContinuousBernoulli)

@@ -141,3 +141,7 @@ def test_memory_statistics_follow_the_tensors():
     held = paddle.ones([1 << 20]), paddle.ones([1 << 20]).cpu()
     paddle.device.synchronize()
     assert paddle.device.cuda.memory_allocated() - before == pytest.approx(4 * held[0].size, 0.1)
+
+
+def test_a_softmax_has_no_floor():
+    assert paddle.nn.functional.log_softmax(paddle.to_tensor([0.0, 100.0])).tolist() == [-100, 0]

@@ -24,7 +24,7 @@ def test_the_numpy_softmax_keeps_its_digits_along_a_long_first_axis():
 
 @pytest.mark.parametrize("code", ["F.softmax(x)", "F.log_softmax(x)", "F.layer_norm(x, 512)"])
 def test_decomposed_ops_compute_half_precision_in_float32(code):
-    feed = {"x": floats(2, 512, low=-300, high=300, dtype="float16")}
+    feed = {"x": floats(2, 512, low=240, high=300, dtype="float16")}
     with static_mode() as (program, _):
         y = eval(code, {"F": F, "x": static.data("x", [2, 512], "float16")})
     [expected] = static.Executor().run(program, feed, [y])

@@ -427,3 +427,33 @@ def test_a_seed_gives_spectral_norm_paddles_vectors(alike):
 def test_summary_has_a_row_for_a_fused_rnn(capsys):
     paddle_jax.summary(paddle_jax.nn.Sequential(paddle_jax.nn.LSTM(2, 3)), (1, 2, 2))
     assert "LSTM-" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("in_both_tiers")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "F.cross_entropy(x, label, reduction='none')",
+        "F.cross_entropy(x, label, label_smoothing=0.1)",
+        "F.log_softmax(x) * 0.5",
+        "F.log_softmax(x, 0)",
+        "F.softmax(x).log()",
+    ],
+)
+def test_a_softmax_on_a_cpu_counts_no_score_as_more_than_64_below_the_peak(alike, code):
+    def run(paddle):
+        x = paddle.to_tensor([[0, 100, 50, -np.inf], [90, -1e9, 30, 0]], "float32")
+        x.stop_gradient = False
+        y = eval(code, {"F": paddle.nn.functional, "x": x, "label": paddle.to_tensor([0, 2])})
+        y.sum().backward()
+        return y, x.grad
+
+    alike(run)
+
+
+def test_the_divergence_of_categoricals_has_no_such_floor(alike):
+    def run(paddle):
+        p, q = (paddle.to_tensor(each) for each in ([0.0, 1.0], [200.0, 0.0]))
+        return paddle.distribution.kl_divergence(*map(paddle.distribution.Categorical, (p, q)))
+
+    alike(run)

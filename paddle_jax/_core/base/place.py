@@ -197,4 +197,10 @@ def has_one_cpu() -> bool:
 
 def is_only_for_cpu() -> bool:
     """In a kernel: whether tracing other platforms' lowerings would be wasted time."""
-    return jax.default_backend() == "cpu" and not machine.as_gpu and not for_any_platform.value
+    return computes_as_on_cpu() and not for_any_platform.value
+
+
+@functools.cache
+def computes_as_on_cpu() -> bool:
+    """Whether the process has neither an accelerator nor a stand-in for one."""
+    return jax.default_backend() == "cpu" and not machine.as_gpu

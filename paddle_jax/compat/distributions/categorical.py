@@ -15,7 +15,7 @@ from ..._core.base.namespace import export
 from ..._core.engine.tensor import Tensor
 from ...distribution import constraint
 from ...distribution.base import Distribution, Shape, clip_probs
-from ...distribution.categorical import draw_categories
+from ...distribution.categorical import draw_categories, normalized_logits
 from ...nn import functional as F
 
 
@@ -40,7 +40,7 @@ class Categorical(Distribution):
             given.ndim >= 1, f"`{name}` parameter must be at least one-dimensional.", ValueError
         )
         self._param = (
-            given / given.sum(-1, keepdim=True) if logits is None else F.log_softmax(given)
+            given / given.sum(-1, keepdim=True) if logits is None else normalized_logits(given)
         )
         vars(self)[name], self._given, self._num_events = self._param, name, given.shape[-1]
         super().__init__(given.shape[:-1], (), validate_args)

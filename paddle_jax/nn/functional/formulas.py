@@ -14,13 +14,17 @@ from .namespaces import Namespace
 
 
 def softmax(xp: Namespace, x: Any, axes: Any) -> Any:
-    shares = xp.exp(x - xp.peak(x, axes))
+    return _shares(xp, xp.floored(x - xp.peak(x, axes)), axes)
+
+
+def _shares(xp: Namespace, shifted: Any, axes: Any) -> Any:
+    shares = xp.exp(shifted)
     return shares / xp.sum(shares, axes)
 
 
 def log_softmax_terms(xp: Namespace, x: Any, axes: Any) -> tuple[Any, Any]:
     """Two terms whose difference is the log-softmax. The second is constant along the axes."""
-    shifted = xp.widened(x) - xp.peak(x, axes)
+    shifted = xp.floored(xp.widened(x) - xp.peak(x, axes))
     return shifted, xp.log(xp.sum(xp.exp(shifted), axes))
 
 
@@ -103,7 +107,10 @@ def attention(
     if zero_if_blind:
         sees = xp.any(scores > -math.inf, (-1,))
         scores = xp.fill_outside(scores, sees, 0)
-    weights = xp.fused_softmax(scores) if xp.fused_softmax else softmax(xp, scores, (-1,))
+    if xp.fused_softmax:
+        weights = xp.fused_softmax(scores)
+    else:
+        weights = _shares(xp, scores - xp.peak(scores, (-1,)), (-1,))
     if zero_if_blind:
         weights = weights * sees.astype(weights.dtype)
     weights = finish(weights) if finish else weights

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
@@ -12,9 +13,16 @@ from jax import lax
 from ... import tensor as ops
 from ..._core.backends import arrays
 from ..._core.base.dtype import float32
+from ..._core.base.place import computes_as_on_cpu
 from ..._core.engine.basics import cast_to, widened
 
 Reduction = Callable[[Any, Any], Any]
+LOWEST_SCORE = -64
+"""On a CPU, Paddle's softmax counts no score as further below the peak. So a cross-entropy stays
+near 64 at most, and the logarithm of a masked class is finite."""
+
+_floored = jax.custom_jvp(lambda x: jnp.maximum(x, LOWEST_SCORE))
+_floored.defjvps(lambda tangent, *_: tangent)  # Paddle's gradients know nothing of the floor.
 
 
 class Namespace(NamedTuple):
@@ -36,6 +44,8 @@ class Namespace(NamedTuple):
     row_products: Callable[[Any, Any], Any]
     """x @ y.mT"""
     matmul: Callable[[Any, Any], Any]
+    floored: Callable[[Any], Any] = lambda shifted: shifted
+    """A softmax's scores less their peak, no lower than Paddle's kernel lets them be."""
     fused_softmax: Callable[[Any], Any] | None = None
     """Over the last axis, for attention that must record it as one op."""
 
@@ -58,6 +68,7 @@ NUMPY = Namespace(
     peak=lambda x, axes: np.maximum.reduce(x, axes, keepdims=True),
     row_products=lambda x, y: arrays.matmul(x, y.mT),
     matmul=arrays.matmul,
+    floored=lambda x: np.maximum(x, LOWEST_SCORE) if computes_as_on_cpu() else x,
 )
 
 JAX = Namespace(
@@ -73,6 +84,7 @@ JAX = Namespace(
     peak=lambda x, axes: lax.stop_gradient(x.max(axes, keepdims=True, initial=-np.inf)),
     row_products=lambda x, y: x @ y.mT,
     matmul=jnp.matmul,
+    floored=lambda x: _floored(x) if computes_as_on_cpu() else x,
 )
 
 TENSORS = Namespace(

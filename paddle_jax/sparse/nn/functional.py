@@ -54,6 +54,7 @@ def leaky_relu(x: Tensor, negative_slope: float = 0.01, name: Name = None) -> Sp
 _BY_GROUP = JAX._replace(
     peak=lambda x, groups: lax.stop_gradient(jax.ops.segment_max(x, groups, len(groups)))[groups],
     sum=lambda x, groups: jax.ops.segment_sum(x, groups, len(groups))[groups],
+    floored=lambda shifted: shifted,
 )
 
 
