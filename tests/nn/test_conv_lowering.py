@@ -65,6 +65,13 @@ def test_large_batches_go_in_chunks(monkeypatch):
     )
 
 
+def test_large_groups_go_one_after_the_other(monkeypatch):
+    monkeypatch.setattr(conv_products, "LEAST_ELEMENTS_OF_A_GROUP", 0)
+    check_against_plain(
+        floats(2, 5, 6, 6), floats(12, 2, 3, 2), Geometry((1, 2), ((1, 1), (0, 1)), (1, 1), 3)
+    )
+
+
 def test_memory_stays_near_the_activations_at_full_size():
     x, w = (
         jax.ShapeDtypeStruct(shape, np.float32) for shape in ((32, 224, 224, 64), (64, 64, 3, 3))

@@ -10,6 +10,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import jax
@@ -24,6 +25,7 @@ from .layout import FEW_CHANNELS, prefers_batch_last
 MOST_COLUMN_ELEMENTS = 1 << 23
 """Above this many repeated elements, a few samples at a time are multiplied."""
 MULTIPLICATIONS_PER_COPY = 32
+LEAST_ELEMENTS_OF_A_GROUP = 1 << 14
 
 
 class _Plan(NamedTuple):
@@ -94,33 +96,44 @@ def _dense(x: Array, w: Array, axes: Sequence[Axis], plan: _Plan) -> Array:
     return _overlapped(z, [each.mirrored() for each in axes], plan.after)
 
 
-def _channels_first(x: Array, w: Array, axes: Sequence[Axis], groups: int) -> Array:
+def _channels_first(x: Array, w: Array, axes: Sequence[Axis]) -> Array:
     """With each window as a column, in the filter's own order, and with the batch last."""
     x = x.swapaxes(0, -1)
     for done, at in enumerate(reversed(range(len(axes)))):
         x = _repeated(x, 1 + at + done, axes[at], 1)
-    lead = (groups,) if groups > 1 else ()
-    y = w.reshape(*lead, -1, w[0].size) @ x.reshape(*lead, w[0].size, -1)
+    y = w.reshape(len(w), -1) @ x.reshape(w[0].size, -1)
     return y.reshape(len(w), *x.shape[-1 - len(axes) :]).swapaxes(0, -1)
 
 
 def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
-    axes, groups, inputs = axes_of(x, w, geometry), geometry.groups, x.shape[-1]
+    axes, inputs = axes_of(x, w, geometry), x.shape[-1]
     stays_narrow = len(w) <= max(FEW_CHANNELS, 3 * inputs)  # Else swapping back costs more.
     # Either the filter or the input must be transposed, so let it be the smaller.
     rows = len(x) * math.prod(each.windows for each in axes)
     has_large_filter = rows < len(w) and w[0, 0].size > 1 and not weights_are_fixed.value
     is_narrow = stays_narrow and prefers_batch_last(len(x), inputs)
-    if groups > 1 or has_large_filter or is_narrow:
-        return _channels_first(x, w, axes, groups)
+    if has_large_filter or is_narrow:
+        return _channels_first(x, w, axes)
     return _dense(x, w, axes, _plan(axes, inputs, len(w)))
 
 
+def _by_groups(x: Array, w: Array, geometry: Geometry) -> Array:
+    """Large groups go one after the other, so that their repeated inputs stay in the cache."""
+    groups, single = geometry.groups, partial(convolved, geometry=geometry._replace(groups=1))
+    is_small = x.size // groups < LEAST_ELEMENTS_OF_A_GROUP
+    x = jnp.moveaxis(x.reshape(*x.shape[:-1], groups, x.shape[-1] // groups), -2, 0)
+    w = w.reshape(groups, len(w) // groups, *w.shape[1:])
+    if is_small:
+        y = jax.vmap(single)(x, w)
+    else:
+        y = lax.map(jax.checkpoint(lambda pair: single(*pair), prevent_cse=False), (x, w))
+    return jnp.moveaxis(y, 0, -2).reshape(*y.shape[1:-1], groups * y.shape[-1])
+
+
 def convolved(x: Array, w: Array, geometry: Geometry) -> Array:
-    axes = axes_of(x, w, geometry)
-    per_sample = math.prod(each.windows * each.width for each in axes) * x.shape[-1]
-    if geometry.groups == 1:
-        per_sample = _plan(axes, x.shape[-1], len(w)).copied
+    if geometry.groups > 1:
+        return _by_groups(x, w, geometry)
+    per_sample = _plan(axes_of(x, w, geometry), x.shape[-1], len(w)).copied
     if len(x) * per_sample <= MOST_COLUMN_ELEMENTS or per_sample <= x[0].size or len(x) == 1:
         return _as_product(x, w, geometry)
     size = max(
@@ -129,7 +142,7 @@ def convolved(x: Array, w: Array, geometry: Geometry) -> Array:
         if len(x) % each == 0 and (each == 1 or each * per_sample <= MOST_COLUMN_ELEMENTS // 4)
     )
     y = lax.map(
-        jax.checkpoint(lambda chunk: _as_product(chunk, w, geometry)),
+        jax.checkpoint(lambda chunk: _as_product(chunk, w, geometry), prevent_cse=False),
         x.reshape(-1, size, *x.shape[1:]),
     )
     return y.reshape(len(x), *y.shape[2:])
