@@ -146,6 +146,23 @@ def test_a_scatter_that_is_needed_as_it_is_keeps_its_value():
     check(sums, singles(50, 4), np.array([1, 1, 7]))
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.float32([0, -0.0, np.nan, -np.nan, np.inf, -np.inf, 1.5, -1.5, -3e38, 1e-30]),
+        np.int32([0, -1, 1, 2**31 - 1, -(2**31)]),
+    ],
+)
+def test_a_packed_sort_keeps_the_order_of_ties_and_of_odd_values(values, descending, axis):
+    x = np.random.default_rng(0).choice(values, (30, 40))
+    order = jax.jit(lambda x: jnp.argsort(x, axis, descending=descending))
+    with jax.enable_x64(True):
+        assert not re.search(r'stablehlo.sort"\(%\w+,', rewritten(order).lower(x).as_text())
+        np.testing.assert_array_equal(rewritten(order)(x), order(x), strict=True)
+
+
 def test_a_barrier_in_a_tiny_loop_still_runs(always_compiled):
     def count(x):
         return lax.while_loop(lambda x: x < 5, lambda x: lax.optimization_barrier(x + 2), x)

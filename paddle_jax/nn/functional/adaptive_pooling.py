@@ -9,7 +9,7 @@ from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from ... import tensor as ops
 from ..._core.authoring.api import api, declared
@@ -22,6 +22,7 @@ from ..._core.engine.kernel import kernel
 from ..._core.engine.tensor import Tensor
 from .layout import check_rank, from_last, is_channels_last, to_last
 from .norm_numpy import channel_sums
+from .pooling import at_positions
 from .separable_numpy import ranges, separable_form
 
 Bounds = tuple[np.ndarray[Any, Any], np.ndarray[Any, Any]]
@@ -105,22 +106,18 @@ def _largest_within(
     x: Array, bounds: Sequence[tuple[Any, Any]], widths: Sequence[int]
 ) -> tuple[Array, Array]:
     """The first largest of each box, and its flat position: one axis at a time, from the last."""
-    sizes = x.shape[2:]
-    positions = jnp.broadcast_to(
-        jnp.arange(math.prod(sizes), dtype=np.int32).reshape(sizes), x.shape
-    )
-    for axis in reversed(range(2, x.ndim)):
-        starts, ends = bounds[axis - 2]
-        at = jnp.minimum(starts[:, None] + np.arange(widths[axis - 2]), ends[:, None] - 1)
-        x, positions = (
-            jnp.take(x, at, axis, mode="clip"),
-            jnp.take(positions, at, axis, mode="clip"),
-        )
-        best = x.argmax(axis + 1, keepdims=True)
-        x, positions = (
-            jnp.take_along_axis(each, best, axis + 1).squeeze(axis + 1) for each in (x, positions)
-        )
-    return x, positions
+    x = to_last(x, False)
+    sizes, values = x.shape[1:-1], lax.stop_gradient(x)
+    positions = jnp.arange(math.prod(sizes), dtype=np.int32).reshape(1, *sizes, 1)
+    for axis in reversed(range(1, x.ndim - 1)):
+        starts, ends = bounds[axis - 1]
+        at = jnp.minimum(starts[:, None] + np.arange(widths[axis - 1]), ends[:, None] - 1)
+        values, positions = (jnp.take(each, at, axis, mode="clip") for each in (values, positions))
+        peak = values.max(axis + 1, keepdims=True)
+        is_peak = (values == peak) | (values != values)
+        values = peak.squeeze(axis + 1)
+        positions = jnp.where(is_peak, positions, np.iinfo(np.int32).max).min(axis + 1)
+    return from_last(at_positions(x, positions), False), from_last(positions, False)
 
 
 @kernel(name="adaptive_max_pool")

@@ -16,6 +16,7 @@ from jax import Array, lax
 
 from ..._core.authoring.api import api, declared
 from ..._core.authoring.args import Name, as_ints, check_kind, one_of, spread
+from ..._core.backends.rewriting.storing import stored
 from ..._core.base.errors import require
 from ..._core.base.faults import fault
 from ..._core.engine.basics import widened
@@ -132,7 +133,8 @@ def avg_pool_kernel(
 
 
 MOST_TAPS = 27
-"""A larger window is left to XLA: one slice for each position would be slow to compile."""
+"""A wider window is left to XLA: one slice for each position would be slow to compile."""
+MOST_TAPS_AT_ONCE = 16
 
 
 def _lowest(dtype: Any) -> Any:
@@ -182,6 +184,17 @@ def _maxima_jvp(
     return y, picked.sum(range(2, picked.ndim, 2))
 
 
+def _passes(window: Sizes, strides: Sizes, pads: Pads) -> list[Any]:
+    """A large window goes one axis at a time. From the last, so that the same element is first."""
+    if math.prod(window) <= MOST_TAPS_AT_ONCE:
+        return [(window, strides, pads)]
+    axes, idle = list(zip(window, strides, pads, strict=True)), (1, 1, (0, 0))
+    return [
+        tuple(zip(*[each if at == chosen else idle for at, each in enumerate(axes)], strict=True))
+        for chosen in reversed(range(len(axes)))
+    ]
+
+
 @kernel(name="max_pool", in_numpy=max_pool_form(_sliding))
 def max_pool_kernel(
     x: Array,
@@ -209,10 +222,14 @@ def max_pool_kernel(
             *geometry,
         )
         return from_last(at_positions(x, chosen), last), from_last(chosen, last)
-    if math.prod(window) > MOST_TAPS or 0 in x.shape:
+    if max(window) > MOST_TAPS or 0 in x.shape:
         return from_last(lax.reduce_window(x, _lowest(x.dtype), lax.max, *geometry), last)
     x, channels = vector_axis_last(x)
-    return from_last(_maxima(x, (window, strides, pads, ones)).swapaxes(channels, -1), last)
+    first, *later = _passes(window, strides, pads)
+    x = _maxima(x, (*first, ones))
+    for each in later:
+        x = _maxima(stored(x), (*each, ones))
+    return from_last(x.swapaxes(channels, -1), last)
 
 
 def _geometry(

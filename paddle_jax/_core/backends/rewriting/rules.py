@@ -12,6 +12,7 @@ from ..interpreter import pointwise
 from .equations import Equation
 from .layouts import Laid, leader
 from .products import product
+from .sorts import sorted_by_key
 
 ELEMENTWISE = {*pointwise.RULES, "convert_element_type"}
 _ONE_FOR_EACH_AXIS = ("start_indices", "limit_indices", "strides", "padding_config")
@@ -94,6 +95,7 @@ RULES: dict[str, Callable[..., Laid | Sequence[Laid] | None]] = {
     "broadcast_in_dim": _broadcast,
     "dot_general": product,
     "reshape": _reshape,
+    "sort": sorted_by_key,
     "squeeze": lambda equation, x: x.reshaped(_shape(equation)),
     "stack": _stack,
     "transpose": _transpose,
