@@ -12,13 +12,8 @@ from jax.extend.core import ClosedJaxpr, Literal
 
 from .._core.backends.interpreter.control import scan_counts
 from .._core.backends.interpreter.evaluation import evaluator
+from .._core.backends.interpreter.lowering import CALLS
 
-_CALLS = {
-    "closed_call": "call_jaxpr",
-    "custom_jvp_call": "call_jaxpr",
-    "custom_vjp_call": "call_jaxpr",
-    "jit": "jaxpr",
-}
 _IDENTITIES = ("optimization_barrier", "stop_gradient", "copy")
 
 
@@ -33,8 +28,8 @@ class _Replay:
         """By the id of a result: what was transposed, how, and the result, to keep its id."""
 
     def run(self, closed: ClosedJaxpr, arguments: Sequence[Any], wanted: Sequence[bool]) -> Any:
-        jaxpr = closed.jaxpr
-        values = dict(zip(jaxpr.constvars, closed.consts, strict=True))
+        jaxpr: Any = getattr(closed, "jaxpr", closed)
+        values = dict(zip(jaxpr.constvars, getattr(closed, "consts", ()), strict=True))
         values |= zip(jaxpr.invars, arguments, strict=True)
 
         def read(atom: Any) -> Any:
@@ -49,9 +44,9 @@ class _Replay:
                 needed.update(each for each in equation.invars if type(each) is not Literal)
         for equation in reversed(kept):
             name, operands = equation.primitive.name, list(map(read, equation.invars))
-            if name in _CALLS:
+            if name in CALLS:
                 used = [each in needed for each in equation.outvars]
-                results = self.run(equation.params[_CALLS[name]], operands, used)
+                results = self.run(equation.params[CALLS[name]], operands, used)
             else:
                 results = _folded(equation, operands) or self._bound(equation, operands)
             values.update(zip(equation.outvars, results, strict=True))

@@ -54,8 +54,14 @@ class Form(NamedTuple):
         )
 
 
-def on_host(values: Sequence[Any]) -> list[Any]:
+def are_numpys(values: Sequence[Any]) -> bool:
+    return _AS_THEY_ARE.issuperset(map(type, values))
+
+
+def on_host(values: Sequence[Any]) -> Sequence[Any]:
     """Operands with JAX's arrays as NumPy's, which on a CPU copies nothing."""
+    if are_numpys(values):
+        return values
     return [each if type(each) in _AS_THEY_ARE else np.asarray(each) for each in values]
 
 

@@ -15,6 +15,7 @@ from ..base.place import current, current_place, has_one_cpu
 from ..base.residence import HOST_BYTES, is_on_host, xla
 from ..base.spec import NUMBER_SPECS, Spec
 from . import forks  # noqa: F401  It prepares forked children.
+from .forms import are_numpys
 from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
 from .rewriting.compiler import rewritten
@@ -107,7 +108,7 @@ class Launcher:
             if self.op.traits.host or not case.is_hot():
                 result = self._below_xla(case, values)
                 if result is not None:
-                    if _waits_for_xla(values):
+                    if not are_numpys(values) and _waits_for_xla(values):
                         case.charge_for_waiting()
                     return result
             charge_for_dispatch()
@@ -201,7 +202,6 @@ def _waits_for_xla(values: Sequence[Any]) -> bool:
     return any(
         type(each) is Permuted or (isinstance(each, jax.Array) and each.nbytes <= HOST_BYTES)
         for each in values
-        if type(each) is not np.ndarray
     )
 
 

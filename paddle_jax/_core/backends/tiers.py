@@ -97,7 +97,10 @@ class Heat:
         if whole is not None:
             whole.lost += loss
         if whole is None or not whole.calls:
-            self.lost += self._advance() * max(loss - SECONDS_PER_LAUNCH, 0) if is_one_op else loss
+            if not is_one_op:
+                self.lost += loss
+            elif loss > SECONDS_PER_LAUNCH:
+                self.lost += self._advance() * (loss - SECONDS_PER_LAUNCH)
             self.calls += 1
 
     def charge_for_waiting(self) -> None:
