@@ -71,3 +71,9 @@ def test_roi_align_does_not_copy_an_image_for_each_region():
     x = jax.ShapeDtypeStruct((1, 64, 200, 200), np.float32)
     memory = jax.jit(jax.grad(loss)).lower(x).compile().memory_analysis()
     assert memory.temp_size_in_bytes < 3 * x.size * 4
+
+
+def test_roi_align_has_per_example_gradients():
+    slope = jax.grad(paddle.interop.as_jax(lambda x: aligned(x).square().sum()))
+    examples = floats(3, 1, 2, 20, 20, dtype="float32")
+    np.testing.assert_allclose(jax.vmap(slope)(examples), list(map(slope, examples)), atol=1e-5)

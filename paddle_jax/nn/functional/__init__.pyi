@@ -39,6 +39,7 @@ from . import pooling as pooling
 from . import recurrence as recurrence
 from . import recurrence_forms as recurrence_forms
 from . import resize as resize
+from . import row_sums as row_sums
 from . import sdpa as sdpa
 from . import separable_numpy as separable_numpy
 from . import sparse_gradient as sparse_gradient

@@ -10,6 +10,7 @@ from typing import overload
 from . import boxes as boxes
 from . import deformable as deformable
 from . import files as files
+from . import region_sums as region_sums
 from . import regions as regions
 from . import suppression as suppression
 from . import yolo as yolo

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.custom_derivatives import linear_call
 
 from paddle_jax._core.backends.threads import one_blas_thread
 from paddle_jax._core.base.varying import varying_like
@@ -86,11 +84,22 @@ _sums = jax.custom_jvp(_gathered)
 
 @_sums.defjvp
 def _sums_jvp(primals: Any, tangents: Any) -> tuple[Array, Array]:
-    """JAX cannot transpose a loop whose length depends on the data."""
+    """JAX cannot transpose a loop whose length depends on the data, so it is told the transpose.
+    `linear_call` would do, but not under `vmap`. A solver may be any square linear map: this one
+    is of vectors that hold the images and then the bins."""
     weights, x = lax.stop_gradient(primals[0]), primals[1]
-    return _sums(weights, x), linear_call(
-        _gathered, partial(_scattered, x.shape), weights, tangents[1]
-    )
+    y = _sums(weights, x)
+
+    def forward(_: Any, both: Array) -> Array:
+        return jnp.pad(_gathered(weights, both[: x.size].reshape(x.shape)).ravel(), (x.size, 0))
+
+    def backward(_: Any, both: Array) -> Array:
+        images = _scattered(x.shape, weights, both[x.size :].reshape(y.shape))
+        return jnp.pad(images.ravel(), (0, y.size))
+
+    given = jnp.pad(tangents[1].ravel(), (0, y.size))
+    found = lax.custom_linear_solve(lambda both: both, given, forward, backward)
+    return y, found[x.size :].reshape(y.shape)
 
 
 def region_sums(x: Array, weights: Weights) -> Array:

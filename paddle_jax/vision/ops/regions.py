@@ -62,7 +62,7 @@ def _sampling(xp: Any, start: Array, extent: Array, bins: int, size: int, ratio:
     starts = start[:, None, None] + xp.arange(bins, dtype=dtype)[:, None] * step
     cells, divisor = xp.arange(size, dtype=dtype), xp.maximum(counts, 1)
 
-    def add(sample: Any, total: Array) -> Array:
+    def add(sample: Any, total: Any) -> Array:
         at = starts + (xp.asarray(sample, dtype) + 0.5) * step / divisor
         is_taken = (at >= -1) & (at <= size) & (sample < counts)
         return total + xp.where(is_taken, xp.maximum(1 - abs(at.clip(0, size - 1) - cells), 0), 0)
@@ -75,7 +75,7 @@ def _align_weights(
     xp: Any,
     x: Array,
     boxes: Array,
-    images: Array,
+    images: Any,
     *,
     size: tuple[int, int],
     scale: float,

@@ -21,7 +21,6 @@ Lazy = tuple[Value, Shape]
 
 CALLS = {
     "jit": "jaxpr",
-    "linear_call": "callee",
     "closed_call": "call_jaxpr",
     "custom_jvp_call": "call_jaxpr",
     "custom_vjp_call": "call_jaxpr",
