@@ -16,6 +16,7 @@ from ..backends import forks
 from ..backends.launcher import key_below_xla
 from ..backends.rewriting.permuted import Permuted, unpermuted
 from ..backends.tiers import Heat
+from ..base.collector import collector
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
 from ..base.faults import Checked, outputs_of
@@ -102,6 +103,8 @@ class Recording:
         steps = self.steps
         if op.may_fault:
             self._lines[len(steps)] = running_line()
+        if not steps:
+            collector.postpone()
         operands = tuple(slots)
         first = steps[-1][2] if steps else 0
         steps.append((op, operands, first + outputs, scope))
@@ -149,7 +152,10 @@ class Recording:
                 with uninterrupted(), running(None):
                     if not self.closed:  # A signal's handler may just have run it.
                         self.closed = True
-                        self._compute()
+                        try:
+                            self._compute()
+                        finally:
+                            collector.resume()
         if self._error is not None and self._thread == threading.get_ident():
             error, self._error = self._error, None
             raise error
@@ -172,6 +178,7 @@ class Recording:
             pending.error = self._error if pending.array is None else None
             pending.recording = None
         self._arrays, self._writes, self._changed_fields, self.weights = [], [], [], []
+        self.steps, self.outputs = [], []
 
     def _take_inputs(self) -> None:
         """List the inputs, and leave no other reference to them."""
