@@ -33,15 +33,12 @@ def compare(label, measure, argument, *options):
     for part in runs[0][0]:
         theirs, ours = (statistics.median(each[side][part] for each in runs) for side in (0, 1))
         print(f"| {label}, {part} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} |", flush=True)
-        yield f"{label}, {part}", (theirs, ours)
 
 
 def table():
-    """Print it, and give Paddle's seconds and ours for each row."""
-    print("| work | Paddle, s | paddle_jax, s | ratio |\n| --- | --- | --- | --- |")
-    rows = dict(compare("a whole job", outside, 1))
-    rows |= compare("a whole job under --fuse", outside, 1, "--fuse")
-    rows |= compare("two whole jobs at once", outside, 2)
+    print("\n| work | Paddle, s | paddle_jax, s | ratio |\n| --- | --- | --- | --- |")
+    compare("a whole job", outside, 1)
+    compare("a whole job under --fuse", outside, 1, "--fuse")
+    compare("two whole jobs at once", outside, 2)
     for name in ("mobilenet_v3_small", "resnet18", "generation"):
-        rows |= compare(name, inside, name)
-    return rows
+        compare(name, inside, name)

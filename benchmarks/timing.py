@@ -1,9 +1,15 @@
 """How every benchmark is timed."""
 
 import json
+import math
+import os
 import resource
 import statistics
 import time
+
+JOB_STEPS = 100
+STARTED = "BENCHMARK_STARTED"
+"""The variable with the time at which the process was started, if a whole job is wanted."""
 
 
 def medians(*functions, seconds=2.0):
@@ -22,10 +28,11 @@ def peak_mib():
 
 
 def report(step, settle=0):
-    start = time.perf_counter()
-    for _ in range(3):
+    """Print the seconds of a job and of a steady step, and the peak memory."""
+    settled = time.time() + settle
+    for _ in range(JOB_STEPS if STARTED in os.environ else 3):
         step()
-    warm_up = time.perf_counter() - start
-    while time.perf_counter() < start + warm_up + settle:
+    job = time.time() - float(os.environ.get(STARTED, math.nan))
+    while time.time() < settled:
         step()
-    print(json.dumps({"seconds": medians(step)[0], "warm_up": warm_up, "mib": peak_mib()}))
+    print(json.dumps({"seconds": medians(step)[0], "job": job, "mib": peak_mib()}))
