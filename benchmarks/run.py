@@ -94,7 +94,11 @@ def serving():
     with tempfile.TemporaryDirectory() as folder:
         for name in SERVED:
             script = HERE / "serving.py", name, folder
-            theirs, ours = (measure(*runner, *script)["seconds"] * 1e3 for runner in ((), OURS))
+            turns = [
+                [measure(*runner, *script)["seconds"] * 1e3 for runner in ((), OURS)]
+                for _ in range(cold.RUNS)
+            ]
+            theirs, ours = np.median(turns, 0)
             show(name, f"{theirs:.1f}", f"{ours:.1f}", f"{theirs / ours:.2f}")
 
 
