@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from run import HERE, NAMES, OURS, measure, show
+from run import HERE, NAMES, OURS, head, measure, show
 
 os.environ["PADDLE_JAX_AS_GPU"] = "1"
 subprocess.run([sys.executable, "-m", "paddle_jax", "info"], check=True)
@@ -17,9 +17,8 @@ for title, selection in {
     command = [sys.executable, "-m", "pytest", "-q", "--tb=line", *selection]
     status |= subprocess.run(command, cwd=HERE.parent).returncode
 
-print("\n## Training steps\n")
-show("workload", "plain JAX, ms", "eager, ms", "compiled, ms", "compiled, of plain JAX's speed")
-show(*["---"] * 5)
+print("\n## Training steps")
+head("workload", "plain JAX, ms", "eager, ms", "compiled, ms", "compiled, of plain JAX's speed")
 for name in sys.argv[1:] or NAMES:
     runs = [measure(HERE / "plain_jax.py", name)]
     runs += [measure(*OURS, HERE / "workloads.py", name, mode) for mode in ("eager", "step")]

@@ -10,7 +10,7 @@ import gc
 import os
 
 OBJECTS_WHILE_POSTPONED = 100_003
-"""An odd number, so that it is not taken for a threshold of the user's own."""
+"""An unusual number, so that it is not taken for a threshold of the user's own."""
 
 
 class _Collector:

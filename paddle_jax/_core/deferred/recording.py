@@ -178,7 +178,7 @@ class Recording:
             pending.error = self._error if pending.array is None else None
             pending.recording = None
         self._arrays, self._writes, self._changed_fields, self.weights = [], [], [], []
-        self.steps, self.outputs = [], []
+        self.steps, self.outputs = [], []  # Else the collector would count them as survivors.
 
     def _take_inputs(self) -> None:
         """List the inputs, and leave no other reference to them."""
