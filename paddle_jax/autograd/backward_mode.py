@@ -12,7 +12,7 @@ from .._core.authoring.api import add_method, method
 from .._core.base.errors import ErrorFactory, invalid_argument, require, unsupported
 from .._core.base.hints import Hint
 from .._core.base.namespace import export
-from .._core.deferred.recorder import deferring
+from .._core.deferred.recorder import deferring, pull_together
 from .._core.engine import views
 from .._core.engine.gradients import set_gradient, zero_gradients
 from .._core.engine.node import Node
@@ -64,7 +64,8 @@ def backward(
         AssertionError,
     )
     roots = tensor_list(tensors, "tensors")
-    run_backward(roots, seed_list(grad_tensors, len(roots)), retain_graph=retain_graph)
+    seeds = seed_list(grad_tensors, len(roots))
+    run_backward(roots, seeds, retain_graph=retain_graph, shortcut=pull_together)
 
 
 @export

@@ -114,6 +114,9 @@ class Launcher:
             charge_for_dispatch()
         return self._in_xla(values)
 
+    def heat_at(self, key: Key) -> Heat | None:
+        return self._cases.get(key)
+
     def _in_xla(self, values: Sequence[Any]) -> Any:
         traits = self.op.traits
         if xla.is_lost and (traits.differentiable or not traits.host):

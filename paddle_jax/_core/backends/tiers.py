@@ -90,6 +90,10 @@ class Heat:
             return False
         return self.calls >= LEAST_CALLS or self.lost >= LEAST_CALLS * self.price
 
+    def hasten(self) -> None:
+        """Be hot from now on."""
+        self.lost = float("inf")
+
     def charge(self, loss: float, is_one_op: bool = False) -> None:
         """Count a call. A part of something that repeats counts only for that whole: compiling the
         part as well would be wasted."""

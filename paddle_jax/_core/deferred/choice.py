@@ -10,7 +10,8 @@ from typing import Any
 from ..backends.launcher import key_below_xla
 from ..backends.tiers import Heat, setting
 from ..base.compilations import WARN_AFTER, running_line, tallies, warn_once
-from ..engine.pullback import Closure
+from ..engine.op import Op
+from ..engine.pullback import Closure, Pullback, SplitPullback
 from .executable import Executable, InPieces, Whole
 from .pieces import pieces_of
 from .structure import Structure
@@ -66,7 +67,11 @@ def chosen(
     heat = _cold.heat_of(structure, ends)
     if key_below_xla(inputs) is not None:
         # A Closure means that the forward pass is still in NumPy. XLA would have to repeat it.
-        if not heat.is_hot() or any(type(each) is Closure for each in inputs):
+        if (
+            not heat.is_hot()
+            or _hastens_its_forward_pass(structure, heat)
+            or any(type(each) is Closure for each in inputs)
+        ):
             return heat
     elif tally.misses >= WARN_AFTER and heat.calls + 1 < SIGHTINGS_TO_COMPILE:
         reason = _what_changed(tally.last, structure)
@@ -76,11 +81,28 @@ def chosen(
     if len(_compiled) >= EXECUTABLES:
         _compiled.pop(min(list(_compiled.items()), key=lambda each: each[1].last_seen)[0], None)
     names, pieces = [str(each or "") for each in scopes], pieces_of(structure, ends)
-    wanted = set(structure.wanted)
-    executable = InPieces(pieces, names, wanted) if pieces else Whole(structure, names)
+    executable = InPieces(structure, pieces, names) if pieces else Whole(structure, names)
     _compiled[structure] = _Compiled(executable, next(_clock))
     _cold.heats.pop(structure, None)
     return executable
+
+
+def _hastens_its_forward_pass(backward: Structure, heat: Heat) -> bool:
+    """Make hot the ops and recordings that this one pulls gradients through, if they come about as
+    often; whether any were cold. Compiled first, it would have to transpose NumPy's arrays."""
+    forward_ops: set[Op] = set()
+    earlier: list[Heat | None] = []
+    for op, slots in zip(backward.ops, backward.operands, strict=True):
+        if isinstance(op, Pullback | SplitPullback) and max(read := slots[: len(op.wanted)]) < 0:
+            forward_ops.add(op.forward)
+            earlier.append(op.forward.launcher.heat_at(tuple([backward.specs[~e] for e in read])))
+    earlier += [
+        own for each, own in list(_cold.heats.items()) if forward_ops.intersection(each.ops)
+    ]
+    cold = [e for e in earlier if e and e.lost and 2 * e.calls >= heat.calls and not e.is_hot()]
+    for each in cold:
+        each.hasten()
+    return bool(cold)
 
 
 def _what_changed(before: Structure, now: Structure) -> str:

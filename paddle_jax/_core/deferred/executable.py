@@ -12,6 +12,7 @@ from ..base.faults import Checked, Report, collect_faults, forward_faults, locat
 from ..base.late_faults import postponed
 from ..base.place import has_one_cpu
 from ..engine.op import Op
+from .orders import Orders
 from .pieces import Piece
 from .structure import Structure
 
@@ -26,9 +27,10 @@ class Outcome(NamedTuple):
 class Whole:
     def __init__(self, structure: Structure, scopes: Sequence[str]) -> None:
         self._structure, self._op = structure, _as_op(structure, scopes)
+        self._orders = Orders(structure)
 
     def run(self, inputs: Sequence[Any]) -> Outcome:
-        outputs, fired = _launched(self._op, inputs)
+        outputs, fired = _launched(self._op, self._orders.fitted(inputs))
         arrays = dict(zip(self._structure.wanted, outputs, strict=True))
         return Outcome(arrays, fired, self._structure.donations)
 
@@ -39,8 +41,8 @@ _shared: weakref.WeakValueDictionary[Structure, Op] = weakref.WeakValueDictionar
 class InPieces:
     """Equal pieces share their compiled code, which has the layer names of the first."""
 
-    def __init__(self, pieces: Sequence[Piece], scopes: Sequence[str], wanted: set[int]) -> None:
-        self._pieces = pieces
+    def __init__(self, whole: Structure, pieces: Sequence[Piece], scopes: Sequence[str]) -> None:
+        self._pieces, self._orders, wanted = pieces, Orders(whole), set(whole.wanted)
         self._ops = [
             _shared.get(each.structure)
             or _shared.setdefault(each.structure, _as_op(each.structure, scopes[each.start :]))
@@ -53,7 +55,7 @@ class InPieces:
         ]
 
     def run(self, inputs: Sequence[Any]) -> Outcome:
-        values = {~position: value for position, value in enumerate(inputs)}
+        values = {~position: value for position, value in enumerate(self._orders.fitted(inputs))}
         for piece, op, done in zip(self._pieces, self._ops, self._last_reads, strict=True):
             outputs, fired = _launched(op, [values[slot] for slot in piece.reads])
             values.update(zip(piece.makes, outputs, strict=True))

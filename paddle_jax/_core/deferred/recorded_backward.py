@@ -9,6 +9,8 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
+from ..backends.launcher import key_below_xla
+from ..base.place import has_one_cpu
 from ..base.spec import spec_of
 from ..engine.basics import add_gradients
 from ..engine.gradients import is_cleared
@@ -17,6 +19,8 @@ from ..engine.tape import Walk
 from ..engine.tensor import Edge, wrap
 from .recording import Pending, Recording
 
+FEWEST_NODES = 16
+"""A shorter pass gains less than recording it costs."""
 _ADD = add_gradients.bind({})
 
 
@@ -24,6 +28,16 @@ def _is_plain(node: Any, arrived: dict[Edge, Any]) -> bool:
     if type(node) is not OpNode or node.released or node.op.traits.host or node.op.traits.across:
         return False
     return bool(arrived) and not [edge for edge in arrived if edge.hooks]
+
+
+def is_worth_recording(walk: Walk) -> bool:
+    """For a walk outside every mode. Only where work starts below XLA: elsewhere each new shape
+    would compile the whole pass."""
+    nodes = walk.nodes()
+    if len(nodes) < FEWEST_NODES or any(node.resume for node in nodes) or not has_one_cpu():
+        return False
+    last = nodes[0]
+    return type(last) is OpNode and key_below_xla(last.values) is not None
 
 
 def record_pullbacks(recording: Recording, walk: Walk) -> None:

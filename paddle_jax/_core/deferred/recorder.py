@@ -14,7 +14,8 @@ from ..base.signals import uninterrupted
 from ..base.spec import Spec, Symbol
 from ..engine.op import Op
 from ..engine.state import Mode, running, state
-from .recorded_backward import record_pullbacks
+from ..engine.tape import Walk
+from .recorded_backward import is_worth_recording, record_pullbacks
 from .recording import Pending, Recording
 
 MOST_PENDING_OPS = 20_000
@@ -101,7 +102,7 @@ class Deferred(Mode):
             for holder, value in zip(holders, values, strict=True):
                 holder._value = value
 
-    def record_pullbacks(self, walk: Any) -> None:
+    def record_pullbacks(self, walk: Walk) -> None:
         if FLAGS["FLAGS_check_nan_inf"]:
             return
         if self._recording.step_ended:
@@ -128,6 +129,14 @@ def deferring(by_steps: bool = False) -> Iterator[None]:
             yield
     finally:
         recorder.flush()
+
+
+def pull_together(walk: Walk) -> None:
+    """Run an eager backward pass as one recording, until it comes to user code."""
+    if is_worth_recording(walk):
+        with deferring():
+            assert state.mode is not None
+            state.mode.record_pullbacks(walk)
 
 
 def fuse() -> contextlib.AbstractContextManager[None]:

@@ -177,16 +177,16 @@ class SplitPullback(Op):
             lambda *values: split.pull(seeded, *values),
             like=_positions(split.wanted),
         )
-        self._split, self._seeded = split, seeded
+        self.forward, self.wanted, self._seeded = split, split.wanted, seeded
         self._compiled = Op(self.name, self.function, xla_only=True)
 
     @property
     def compile_seconds(self) -> float:
-        return 2 * self._split.compile_seconds
+        return 2 * self.forward.compile_seconds
 
     def launch(self, values: Sequence[Any]) -> Any:
         """The backward half runs in the tier that the forward half ran in."""
-        split, count = self._split, len(self._split.wanted)
+        split, count = self.forward, len(self.wanted)
         residuals, seeds = values[count], values[count + 1 :]
         if type(residuals) is Closure and residuals.pull is not None:
             expected = _chosen(as_tuple(split.outputs), self._seeded)

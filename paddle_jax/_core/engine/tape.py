@@ -25,11 +25,13 @@ def run_backward(
     retain_graph: bool = False,
     create_graph: bool = False,
     blocked: Collection[Edge] = (),
+    shortcut: Callable[[Walk], None] | None = None,
 ) -> dict[Edge, Tensor]:
     """Differentiate `roots`, weighted by `seeds` (None is ones).
 
     Without `targets`, gradients accumulate in the leaves. With them, only the part of the tape
     that leads there is visited, and the gradients that arrive are returned instead.
+    `shortcut` may take the walk some way, if it starts outside every mode.
     """
     walk = Walk(targets, blocked, retain_graph, create_graph)
     with tracking(create_graph), without_autocast(), contextlib.ExitStack() as stack:
@@ -37,7 +39,7 @@ def run_backward(
             if not root.stop_gradient and root._live is not None:
                 walk.send(root._live, _seed(root, seed))
         stack.enter_context(switched("scope", None))
-        walk.run(stack)
+        walk.run(stack, shortcut)
     return walk.found
 
 
@@ -100,14 +102,20 @@ class Walk:
                 if any(map(self._is_wanted, node.edges)):
                     self._useful.add(node)
 
+    def nodes(self) -> list[Node]:
+        """Every node that it visits, those of the roots first."""
+        return [stop for stop in self._feeders if isinstance(stop, Node)]
+
     def _is_wanted(self, edge: Edge | None) -> bool:
         if edge is None or edge in self.blocked:
             return False
         return edge in (self.targets or ()) or edge.node in self._useful
 
-    def run(self, modes: contextlib.ExitStack) -> None:
+    def run(self, modes: contextlib.ExitStack, shortcut: Callable[[Walk], None] | None) -> None:
         self._survey()
         may_hurry = self.targets is None and not self.create_graph
+        if shortcut is not None and may_hurry and state.mode is None:
+            shortcut(self)
         while self.queue:
             stop = self.queue[0]
             if isinstance(stop, Node) and stop.resume is not None and state.mode is None:

@@ -10,7 +10,7 @@ import jax
 import numpy as np
 
 from ...base.residence import xla
-from ...base.spec import Spec, Symbol
+from ...base.spec import Spec, Symbol, spec_of
 from .layouts import Axes, Laid
 from .storing import LARGE
 
@@ -58,6 +58,18 @@ def unpermuted(values: Sequence[Any]) -> Sequence[Any]:
     if Permuted not in map(type, values):
         return values
     return [each.force() if type(each) is Permuted else each for each in values]
+
+
+def order_of(value: Any) -> Axes | None:
+    return value.order if type(value) is Permuted else None
+
+
+def in_order(value: Any, order: Axes | None) -> Any:
+    """The same value, with this `order_of`."""
+    if order_of(value) == order:
+        return value
+    [plain] = unpermuted([value])
+    return plain if order is None else Permuted(_transposed(plain, order), order, spec_of(plain))
 
 
 def as_laid(value: Any) -> Laid:
