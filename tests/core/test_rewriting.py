@@ -9,6 +9,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+import scipy.special
 from harness import compilations, floats
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from jax import lax
 
 import paddle_jax as paddle
 from paddle_jax import nn
+from paddle_jax._core.backends.rewriting import compiler
 from paddle_jax._core.backends.rewriting.compiler import rewritten
 from paddle_jax._core.backends.rewriting.permuted import Permuted, unpermuted
 from paddle_jax._core.backends.tiers import compiling
@@ -255,3 +257,15 @@ def test_the_predictor_folds_its_weights_once_for_each_size(tmp_path):
         found = [predictor.run([each])[0].numpy() for each in batches]
     assert names.count("jit(fold)") == names.count("jit(graph)") == 2
     chex.assert_trees_all_close(found, [model(each).numpy() for each in batches], atol=1e-5)
+
+
+@pytest.mark.parametrize(("rows", "is_lean"), [(2, True), (1 << 19, False)])
+def test_many_kernels_on_little_data_take_the_lean_compiler(monkeypatch, rows, is_lean):
+    monkeypatch.setattr(compiler, "MOST_COMPILER_BYTES", 1 << 20)
+    asked, options = [], compiler.cpu_options
+    monkeypatch.setattr(compiler, "cpu_options", lambda lean: asked.append(lean) or options(lean))
+    x = singles(rows, 5)
+    with compiling("always"):
+        found = paddle.jit.to_static(lambda x: F.softmax(x.tanh() * 3))(paddle.to_tensor(x))
+    assert asked == [is_lean]
+    np.testing.assert_allclose(found, scipy.special.softmax(np.tanh(x) * 3, -1), 1e-4)

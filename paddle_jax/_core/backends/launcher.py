@@ -18,7 +18,7 @@ from . import forks  # noqa: F401  It prepares forked children.
 from .forms import are_numpys
 from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
-from .rewriting.compiler import rewritten
+from .rewriting.compiler import is_mostly_compiler, rewritten
 from .rewriting.fixed_weights import current_weights
 from .rewriting.permuted import Permuted, unpermuted
 from .tiers import (
@@ -79,6 +79,7 @@ class Launcher:
     """The compiled code of one op, and the counts that choose its tier."""
 
     _is_rewritable = True
+    _rewritten: Any = None
 
     def __init__(self, op: Launchable) -> None:
         self.op = op
@@ -97,10 +98,6 @@ class Launcher:
 
         named.__name__ = named.__qualname__ = op.name
         return jax.jit(named, donate_argnums=op.traits.donated)
-
-    @functools.cached_property
-    def for_one_cpu(self) -> Any:
-        return rewritten(self.compiled, self.op.traits.donated)
 
     def launch(self, values: Sequence[Any]) -> Any:
         if self._is_tiered and (key := key_below_xla(values)) is not None:
@@ -139,10 +136,13 @@ class Launcher:
                 return function(*values)
 
     def _on_one_cpu(self, values: Sequence[Any]) -> Any:
+        traits = self.op.traits
+        fixed = current_weights.fixed if traits.composite else None
+        if (function := self._rewritten) is None:
+            lean = traits.composite and not fixed and is_mostly_compiler(self.compiled, values)
+            function = self._rewritten = rewritten(self.compiled, traits.donated, lean)
         try:
-            if self.op.traits.composite and (fixed := current_weights.fixed) is not None:
-                return fixed.run(self.for_one_cpu, values)
-            return self.for_one_cpu(*values)
+            return function(*values) if fixed is None else fixed.run(function, values)
         except jax.errors.JaxRuntimeError as error:
             # XLA compiles a tiny loop as one kernel, which cannot hold a barrier.
             if "opt-barrier" not in str(error):

@@ -14,14 +14,17 @@ _WANTED = {
         "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT,LIBRARY_FUSION_TYPE_REDUCE"
     ),
 }
+_LEAN = {"xla_cpu_use_fusion_emitters": False}
+"""The older code generator takes a third of the memory. Its large loops are slower."""
 
 
 @functools.cache
-def cpu_options() -> dict[str, str]:
-    return {name: value for name, value in _WANTED.items() if _is_known(name, value)}
+def cpu_options(lean: bool = False) -> dict[str, str | bool]:
+    wanted = {**_WANTED, **(_LEAN if lean else {})}
+    return {name: value for name, value in wanted.items() if _is_known(name, value)}
 
 
-def _is_known(name: str, value: str) -> bool:
+def _is_known(name: str, value: str | bool) -> bool:
     """XLA does not promise to keep its options, so a later release may refuse one."""
     try:
         jax.jit(lambda: 0, compiler_options={name: value}).lower().compile()

@@ -19,6 +19,7 @@ from typing import Any
 import jax
 
 from .errors import LIBRARIES, Site, quoted
+from .heap import heap
 from .hints import Hint
 from .residence import xla
 
@@ -157,6 +158,7 @@ def _on_begin(event: str, value: Hint[float], fun_name: Any = "", **_: Any) -> N
 def _on_end(event: str, duration_secs: float, fun_name: Any = "", **_: Any) -> None:
     _announcer.end(event, duration_secs)
     if event == COMPILING and _is_ours():
+        heap.return_holes()  # The compiler's memory is free, but in pieces too small for a step.
         kind, tally = _kind(_bare(fun_name)), tallies[running_line()]
         tally.ops += kind == "op"
         tally.graphs += kind == "graph"  # A recording counts itself.

@@ -16,6 +16,10 @@ from .layouts import Laid
 from .permuted import Permuted, as_laid, as_result
 from .replay import replay
 
+COMPILER_BYTES_PER_KIND = 1 << 19
+"""What XLA holds, until it has finished, for each equation that differs in more than its data."""
+MOST_COMPILER_BYTES = 1 << 29
+
 
 def program_of(function: Any, values: Sequence[Any]) -> tuple[Program, Any]:
     """A jitted function at these operands, and the structure of its result."""
@@ -23,9 +27,25 @@ def program_of(function: Any, values: Sequence[Any]) -> tuple[Program, Any]:
     return flattened(jaxpr_of(traced), source_info_util.new_name_stack()), traced.out_tree
 
 
-def jitted(function: Callable[..., Any], name: str, donated: Sequence[int] = ()) -> Any:
+def jitted(
+    function: Callable[..., Any], name: str, donated: Sequence[int] = (), lean: bool = False
+) -> Any:
     function.__name__ = function.__qualname__ = name
-    return jax.jit(function, donate_argnums=donated, compiler_options=cpu_options())
+    return jax.jit(function, donate_argnums=donated, compiler_options=cpu_options(lean))
+
+
+def is_mostly_compiler(function: Any, values: Sequence[Any]) -> bool:
+    """Whether compiling it would take much memory, and far more than running it. Such a function
+    has many small kernels, which lose least by `lean`."""
+    program, _ = program_of(function, _abstract(values))
+    kinds = {(e.name, *[term.aval for term in e.inputs + e.outputs]) for e in program.equations}
+    products = [each.outputs[0] for each in program.equations if each.name == "dot_general"]
+    data = sum(term.aval.size * term.aval.dtype.itemsize for term in [*program.inputs, *products])
+    return len(kinds) * COMPILER_BYTES_PER_KIND > max(MOST_COMPILER_BYTES, 4 * data)
+
+
+def _abstract(values: Sequence[Any]) -> list[Any]:
+    return [each.spec.abstract() if type(each) is Permuted else each for each in values]
 
 
 def _finished(outputs: Any, start: int) -> Any:
@@ -35,15 +55,14 @@ def _finished(outputs: Any, start: int) -> Any:
     return as_result(outputs) if is_free else jax.tree.map(Laid.plain, outputs)
 
 
-def rewritten(function: Any, donated: Sequence[int] = ()) -> Any:
+def rewritten(function: Any, donated: Sequence[int] = (), lean: bool = False) -> Any:
     """A faster equal of a jitted function, which cannot be used inside another trace.
 
     It takes and gives Permuted values, but for the first outputs, which take donated memory.
     """
 
     def run(*operands: Any) -> Any:
-        abstract = [e.spec.abstract() if type(e) is Permuted else e for e in operands]
-        program, structure = program_of(function, abstract)
+        program, structure = program_of(function, _abstract(operands))
         leaves = jax.tree.leaves(operands, is_leaf=lambda each: type(each) is Permuted)
         result = structure.unflatten(replay(program, list(map(as_laid, leaves))))
         if type(result) is not Checked:
@@ -51,4 +70,4 @@ def rewritten(function: Any, donated: Sequence[int] = ()) -> Any:
         outputs = _finished(result.outputs, len(donated))
         return Checked(outputs, jax.tree.map(Laid.plain, result.status), result.reports)
 
-    return jitted(run, function.__name__, donated)
+    return jitted(run, function.__name__, donated, lean)
