@@ -99,7 +99,8 @@ class SlotStore:
     def _share(self, counter: Tensor, others: Iterable[Tensor]) -> None:
         self._counters.add(counter)
         first, own = next(iter(others))._value, counter._value
-        if isinstance(first, jax.Array) and first.dtype == own.dtype and np.array_equal(first, own):
+        is_known = isinstance(first, jax.Array | np.ndarray)
+        if is_known and first.dtype == own.dtype and np.array_equal(first, own):
             counter._value = first
 
     def _slot_name(self, name: str) -> str:
