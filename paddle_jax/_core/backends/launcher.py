@@ -10,6 +10,7 @@ import jax
 import numpy as np
 from jax.extend.core import find_top_trace
 
+from ..base.faults import Checked
 from ..base.machine import machine
 from ..base.place import current, current_place, has_one_cpu
 from ..base.residence import HOST_BYTES, is_on_host, xla
@@ -18,6 +19,7 @@ from . import forks  # noqa: F401  It prepares forked children.
 from .forms import are_numpys
 from .interpreter.evaluation import evaluator, jaxpr_of
 from .placement import placed
+from .prechecks import Precheck
 from .rewriting.compiler import is_mostly_compiler, rewritten
 from .rewriting.fixed_weights import current_weights
 from .rewriting.permuted import Permuted, unpermuted
@@ -63,7 +65,7 @@ class Launchable(Protocol):
 class _Case(Heat):
     """One op at one set of shapes and dtypes."""
 
-    __slots__ = ("form", "interpreted", "loss", "specs")
+    __slots__ = ("form", "interpreted", "loss", "precheck", "specs")
 
     def __init__(self, op: Launchable, key: Key) -> None:
         super().__init__(op.compile_seconds + COMPILE_SECONDS_PER_OPERAND * len(key))
@@ -73,6 +75,7 @@ class _Case(Heat):
         """What a call of the form loses; known after the first."""
         self.interpreted: Any = None
         """The evaluator, its outputs' structure and its loss; False if only XLA can run it."""
+        self.precheck: Precheck | None = None
 
 
 class Launcher:
@@ -109,7 +112,16 @@ class Launcher:
                         case.charge_for_waiting()
                     return result
             charge_for_dispatch()
+            result = self._in_xla(values)
+            return self._prechecked(case, result, values) if type(result) is Checked else result
         return self._in_xla(values)
+
+    def _prechecked(self, case: _Case, result: Checked, values: Sequence[Any]) -> Checked:
+        if case.precheck is None:
+            if self.op.traits.host or current_weights.fixed or not _is_outside_traces():
+                return result
+            case.precheck = Precheck(self.compiled, values)
+        return case.precheck.applied(result, values)
 
     def heat_at(self, key: Key) -> Heat | None:
         return self._cases.get(key)

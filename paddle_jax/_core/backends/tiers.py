@@ -20,7 +20,7 @@ CHOICES = ("auto", "always", "never")
 SECONDS_PER_CALL = 10e-6
 SECONDS_PER_LAUNCH = 20e-6
 """What starting one op in XLA takes. An op that loses less is never worth compiling alone."""
-SECONDS_PER_WAIT = 100e-6
+SECONDS_PER_WAIT = 300e-6
 SECONDS_PER_ELEMENT = 0.25e-9
 SECONDS_PER_MULTIPLICATION = 0.01e-9
 COMPILE_SECONDS = 0.1

@@ -6,7 +6,7 @@ import functools
 
 import jax
 
-_WANTED = {
+_WANTED: dict[str, str | bool] = {
     # The rewriter's barriers say which arrays to store. Older releases drop them before fusing.
     "xla_disable_hlo_passes": "cse_barrier_expander",
     # YNNPACK is slower than XLA's own loops at the arithmetic around a product.
@@ -14,7 +14,7 @@ _WANTED = {
         "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT,LIBRARY_FUSION_TYPE_REDUCE"
     ),
 }
-_LEAN = {"xla_cpu_use_fusion_emitters": False}
+_LEAN: dict[str, str | bool] = {"xla_cpu_use_fusion_emitters": False}
 """The older code generator takes a third of the memory. Its large loops are slower."""
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 
+from ..backends.prechecks import Precheck
 from ..base.faults import Checked, Report, collect_faults, forward_faults, locating, outputs_of
 from ..base.late_faults import postponed
 from ..base.place import has_one_cpu
@@ -25,12 +26,19 @@ class Outcome(NamedTuple):
 
 
 class Whole:
+    _precheck: Precheck | None = None
+
     def __init__(self, structure: Structure, scopes: Sequence[str]) -> None:
         self._structure, self._op = structure, _as_op(structure, scopes)
         self._orders = Orders(structure)
 
     def run(self, inputs: Sequence[Any]) -> Outcome:
-        outputs, fired = _launched(self._op, self._orders.fitted(inputs))
+        operands = [*self._orders.fitted(inputs), False]
+        result = self._op.launch(operands)
+        if type(result) is Checked:
+            self._precheck = self._precheck or Precheck(self._op.launcher.compiled, operands)
+            result = self._precheck.applied(result, operands)
+        outputs, fired = _read(result)
         arrays = dict(zip(self._structure.wanted, outputs, strict=True))
         return Outcome(arrays, fired, self._structure.donations)
 
@@ -57,7 +65,7 @@ class InPieces:
     def run(self, inputs: Sequence[Any]) -> Outcome:
         values = {~position: value for position, value in enumerate(self._orders.fitted(inputs))}
         for piece, op, done in zip(self._pieces, self._ops, self._last_reads, strict=True):
-            outputs, fired = _launched(op, [values[slot] for slot in piece.reads])
+            outputs, fired = _read(op.launch([*(values[slot] for slot in piece.reads), False]))
             values.update(zip(piece.makes, outputs, strict=True))
             if fired is not None:
                 pairs = zip(piece.structure.donations, piece.makes, strict=False)
@@ -71,8 +79,7 @@ class InPieces:
 Executable = Whole | InPieces
 
 
-def _launched(op: Op, inputs: Sequence[Any]) -> tuple[Sequence[Any], Report | None]:
-    result = op.launch([*inputs, False])
+def _read(result: Any) -> tuple[Sequence[Any], Report | None]:
     is_due = type(result) is Checked and not postponed(result)
     return outputs_of(result), result.fired() if is_due else None
 

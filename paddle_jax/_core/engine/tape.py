@@ -8,7 +8,11 @@ import itertools
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+import numpy as np
+
+from ..backends.launcher import key_below_xla
 from ..base.errors import invalid_argument, precondition_not_met
+from ..base.spec import Symbol
 from .basics import add_gradients, cast_to, filled_like
 from .dispatch import apply
 from .gradients import accumulate
@@ -45,12 +49,21 @@ def run_backward(
 
 def _seed(root: Tensor, seed: Tensor | None) -> Tensor:
     if seed is None:
-        return filled_like(root, value=1)
+        return _ones_like(root)
     if seed.size != root.size and -1 not in (seed.size, root.size):
         raise invalid_argument(
             f"the gradient given for an output of shape {root.shape} has shape {seed.shape}"
         )
     return cast_to(seed, root.dtype)
+
+
+def _ones_like(root: Tensor) -> Tensor:
+    if state.mode is None:
+        value = root._current()
+        value = value.computed() if isinstance(value, Symbol) else value
+        if key_below_xla([value]) is not None:  # An op in NumPy would wait for the root's value.
+            return wrap(np.ones(value.shape, value.dtype))
+    return filled_like(root, value=1)
 
 
 class Walk:

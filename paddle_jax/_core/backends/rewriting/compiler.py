@@ -15,6 +15,7 @@ from .equations import Program, flattened
 from .layouts import Laid
 from .permuted import Permuted, as_laid, as_result
 from .replay import replay
+from .rules import bound
 
 COMPILER_BYTES_PER_KIND = 1 << 19
 """What XLA holds, until it has finished, for each equation that differs in more than its data."""
@@ -27,6 +28,17 @@ def program_of(function: Any, values: Sequence[Any]) -> tuple[Program, Any]:
     return flattened(jaxpr_of(traced), source_info_util.new_name_stack()), traced.out_tree
 
 
+def as_function(program: Program) -> Callable[..., list[Any]]:
+    def run(*arrays: Any) -> list[Any]:
+        values = dict(zip(program.inputs, arrays, strict=True))
+        for each in program.equations:
+            operands = [values.get(term, term.constant) for term in each.inputs]
+            values.update(zip(each.outputs, bound(each, operands), strict=True))
+        return [values.get(term, term.constant) for term in program.outputs]
+
+    return run
+
+
 def jitted(
     function: Callable[..., Any], name: str, donated: Sequence[int] = (), lean: bool = False
 ) -> Any:
@@ -37,14 +49,14 @@ def jitted(
 def is_mostly_compiler(function: Any, values: Sequence[Any]) -> bool:
     """Whether compiling it would take much memory, and far more than running it. Such a function
     has many small kernels, which lose least by `lean`."""
-    program, _ = program_of(function, _abstract(values))
+    program, _ = program_of(function, abstract(values))
     kinds = {(e.name, *[term.aval for term in e.inputs + e.outputs]) for e in program.equations}
     products = [each.outputs[0] for each in program.equations if each.name == "dot_general"]
     data = sum(term.aval.size * term.aval.dtype.itemsize for term in [*program.inputs, *products])
     return len(kinds) * COMPILER_BYTES_PER_KIND > max(MOST_COMPILER_BYTES, 4 * data)
 
 
-def _abstract(values: Sequence[Any]) -> list[Any]:
+def abstract(values: Sequence[Any]) -> list[Any]:
     return [each.spec.abstract() if type(each) is Permuted else each for each in values]
 
 
@@ -62,7 +74,7 @@ def rewritten(function: Any, donated: Sequence[int] = (), lean: bool = False) ->
     """
 
     def run(*operands: Any) -> Any:
-        program, structure = program_of(function, _abstract(operands))
+        program, structure = program_of(function, abstract(operands))
         leaves = jax.tree.leaves(operands, is_leaf=lambda each: type(each) is Permuted)
         result = structure.unflatten(replay(program, list(map(as_laid, leaves))))
         if type(result) is not Checked:

@@ -47,14 +47,20 @@ def flattened(closed: Any, scope: Any) -> Program:
     """Custom derivatives are dropped, so the result must not be differentiated."""
     flattening, inputs = _Flattening(), [Term(aval) for aval in closed.in_avals]
     outputs = flattening.call(closed, inputs, scope)
+    kept = needed_for(outputs, flattening.equations)
+    for equation in reversed(kept):
+        for each in set(equation.inputs):
+            each.readers.append(equation)
+    return Program(inputs, kept, outputs)
+
+
+def needed_for(outputs: Sequence[Term], equations: Sequence[Equation]) -> list[Equation]:
     needed, kept = set(outputs), []
-    for equation in reversed(flattening.equations):
+    for equation in reversed(equations):
         if equation.source.effects or not needed.isdisjoint(equation.outputs):
             kept.append(equation)
             needed.update(equation.inputs)
-            for each in set(equation.inputs):
-                each.readers.append(equation)
-    return Program(inputs, kept[::-1], outputs)
+    return kept[::-1]
 
 
 class _Flattening:

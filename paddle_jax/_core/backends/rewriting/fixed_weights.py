@@ -14,9 +14,8 @@ import jax
 import numpy as np
 
 from ...base.spec import spec_of
-from .compiler import jitted, program_of
+from .compiler import as_function, jitted, program_of
 from .equations import Equation, Program, Term
-from .rules import bound
 from .storing import LARGE
 
 SHAPES_PER_MODEL = 64
@@ -75,14 +74,14 @@ def _prepared(function: Any, values: Sequence[Any], fixed: Sequence[int | None])
     made = {term for each in early for term in each.outputs}
     read = dict.fromkeys([*(term for each in late for term in each.inputs), *program.outputs])
     if folded := [term for term in read if term in made]:
-        fold = _as_function(Program(list(arrays), early, folded))
+        fold = as_function(Program(list(arrays), early, folded))
         arrays |= zip(folded, jitted(fold, "fold")(*arrays.values()), strict=True)
     for term in read.keys() & arrays.keys():
         if _size([term]) < LARGE:  # Passing it would take longer than reading it.
             term.constant = np.asarray(arrays[term])
     constants = [term for term in read if term in arrays and term.constant is None]
     others = [term for term in program.inputs if term not in arrays]
-    rest = jitted(_as_function(Program([*constants, *others], late, program.outputs)), "graph")
+    rest = jitted(as_function(Program([*constants, *others], late, program.outputs)), "graph")
     kept = [arrays[term] for term in constants]
     return lambda *leaves: structure.unflatten(rest(*kept, *leaves))
 
@@ -103,14 +102,3 @@ def _split(program: Program, known: set[Term]) -> tuple[list[Equation], list[Equ
 
 def _size(terms: Sequence[Term]) -> int:
     return sum(getattr(each.aval, "size", 0) for each in terms)
-
-
-def _as_function(program: Program) -> Callable[..., list[Any]]:
-    def run(*arrays: Any) -> list[Any]:
-        values = dict(zip(program.inputs, arrays, strict=True))
-        for each in program.equations:
-            operands = [values.get(term, term.constant) for term in each.inputs]
-            values.update(zip(each.outputs, bound(each, operands), strict=True))
-        return [values.get(term, term.constant) for term in program.outputs]
-
-    return run
