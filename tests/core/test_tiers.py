@@ -288,3 +288,15 @@ def test_a_helper_thread_that_never_started_keeps_no_array_alive(monkeypatch):
     del array
     assert queued
     assert alive() is None
+
+
+def test_equal_powers_of_the_betas_share_one_array(in_both_tiers):
+    layer = paddle.nn.Linear(2, 3)
+    optimizer = paddle.optimizer.Adam(parameters=layer.parameters())
+    layer(paddle.ones([1, 2])).sum().backward()
+    optimizer.step()
+    layer.bias.clear_gradient(False)
+    powers = [each for name, each in optimizer.state_dict().items() if "beta1_pow" in name]
+    assert powers[0]._array() is powers[1]._array()
+    optimizer.step()
+    np.testing.assert_allclose([each.item() for each in powers], [0.9**3, 0.9**2], 1e-6)
