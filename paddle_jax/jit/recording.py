@@ -13,10 +13,11 @@ from .._core.base.errors import UnknownValueError, users_line
 from .._core.base.flags import flag
 from .._core.base.size import Size
 from .._core.base.spec import Spec, spec_of
-from .._core.engine.state import without_autocast
+from .._core.engine.state import state, without_autocast
 from .._core.engine.tensor import Tensor, wrap
 from .._core.engine.writes import overwrite, set_states
 from .._core.graph.block import Block
+from .._core.graph.fixed_run import FixedRun, fixed_run
 from .._core.graph.plan import Plan
 from ..static.input import InputSpec
 from ..tensor.manipulation.growing_lists import GrowingList
@@ -148,6 +149,8 @@ class Recording(Block):
 class WholeGraph:
     """A recording that runs on Tensors, as one differentiable op."""
 
+    _fixed_run: FixedRun | None = None
+
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self._plans: dict[bool, Plan] = {}
@@ -167,12 +170,16 @@ class WholeGraph:
         return self._plans[stepwise]
 
     def is_current(self) -> bool:
-        return all(
-            layer.training == training for layer, training in self.recording.layers.items()
-        ) and all(tensor.stop_gradient == frozen for tensor, frozen in self._frozen)
+        if any(layer.training != training for layer, training in self.recording.layers.items()):
+            return False
+        if self._fixed_run is not None and self._fixed_run.applies():
+            return True
+        return all(tensor.stop_gradient == frozen for tensor, frozen in self._frozen)
 
     def __call__(self, arguments: Sequence[Tensor]) -> Any:
         recording, plan = self.recording, self._plan()
+        if self._fixed_run is not None and self._fixed_run.applies():
+            return recording.rebuild(self._fixed_run(arguments))
         tensors = self._captured | dict(zip(recording.parameters, arguments, strict=True))
         with without_autocast():
             results = iter(plan.apply([tensors[each] for each in plan.inputs]))
@@ -183,4 +190,6 @@ class WholeGraph:
         for position in recording.overwritten:
             overwrite(arguments[position], next(results))
         set_states(list(recording.written), list(results))
+        if not (recording.written or recording.overwritten or state.grad_enabled):
+            self._fixed_run = fixed_run(plan, recording.parameters, tensors)
         return recording.rebuild(outputs)

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import re
+from unittest import mock
 
 import chex
 import jax
@@ -23,6 +24,7 @@ from paddle_jax._core.backends.rewriting.permuted import Permuted, unpermuted
 from paddle_jax._core.backends.tiers import compiling
 from paddle_jax._core.base.place import has_one_cpu
 from paddle_jax._core.engine.op import Op
+from paddle_jax._core.graph.plan import Plan
 
 F = nn.functional
 pytestmark = pytest.mark.skipif(not has_one_cpu(), reason="other devices run traces as they are")
@@ -269,3 +271,33 @@ def test_many_kernels_on_little_data_take_the_lean_compiler(monkeypatch, rows, i
         found = paddle.jit.to_static(lambda x: F.softmax(x.tanh() * 3))(paddle.to_tensor(x))
     assert asked == [is_lean]
     np.testing.assert_allclose(found, scipy.special.softmax(np.tanh(x) * 3, -1), 1e-4)
+
+
+def test_a_compiled_predictor_skips_its_weights_and_still_checks_its_inputs(tmp_path):
+    class Scorer(nn.Layer):
+        def __init__(self):
+            super().__init__()
+            self.table = nn.Embedding(5, 3)
+
+        def forward(self, unused, scale, ids):
+            rows = self.table(ids)
+            return rows.sum(), scale * rows
+
+    model, path, spec = Scorer(), str(tmp_path / "model"), paddle.static.InputSpec
+    paddle.jit.save(model, path, [spec([1]), spec([1]), spec([None], "int64")])
+    config = paddle.inference.Config(f"{path}.json", f"{path}.pdiparams")
+    predictor = paddle.inference.create_predictor(config)
+
+    def inputs(scale, ids):
+        return [paddle.zeros([1]), paddle.to_tensor([scale]), paddle.to_tensor(ids)]
+
+    with compiling("always"):
+        predictor.run(inputs(1.0, [0, 1]))
+        with mock.patch.object(Plan, "apply", side_effect=AssertionError("it took the long way")):
+            found = predictor.run(inputs(3.0, [4, 2]))
+            with pytest.raises(ValueError, match="5"):
+                predictor.run(inputs(3.0, [5, 2]))
+        found += predictor.run(inputs(2.0, [3]))
+    expected = [*model(*inputs(3.0, [4, 2])), *model(*inputs(2.0, [3]))]
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours.numpy(), theirs.numpy(), 1e-5)

@@ -29,6 +29,7 @@ from .tiers import (
     charge_for_dispatch,
     estimated_loss,
     is_tiered,
+    setting,
 )
 
 SHAPES_PER_OP = 1024
@@ -82,7 +83,8 @@ class Launcher:
     """The compiled code of one op, and the counts that choose its tier."""
 
     _is_rewritable = True
-    _rewritten: Any = None
+    rewritten: Any = None
+    """The jitted function for one CPU, once the op has run there."""
 
     def __init__(self, op: Launchable) -> None:
         self.op = op
@@ -150,9 +152,9 @@ class Launcher:
     def _on_one_cpu(self, values: Sequence[Any]) -> Any:
         traits = self.op.traits
         fixed = current_weights.fixed if traits.composite else None
-        if (function := self._rewritten) is None:
+        if (function := self.rewritten) is None:
             lean = traits.composite and not fixed and is_mostly_compiler(self.compiled, values)
-            function = self._rewritten = rewritten(self.compiled, traits.donated, lean)
+            function = self.rewritten = rewritten(self.compiled, traits.donated, lean)
         try:
             return function(*values) if fixed is None else fixed.run(function, values)
         except jax.errors.JaxRuntimeError as error:
@@ -206,6 +208,11 @@ class Launcher:
             traced = self.compiled.trace(*values)
         evaluate = evaluator(jaxpr_of(traced))
         return evaluate is not None and (evaluate, traced.out_tree, estimated_loss(*evaluate.work))
+
+
+def may_start_xla() -> bool:
+    """Whether a function that has been compiled for one CPU may be called as it is."""
+    return setting.compile != "never" and not xla.is_lost and _is_outside_traces()
 
 
 def _is_outside_traces() -> bool:

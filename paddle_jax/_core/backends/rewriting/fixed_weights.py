@@ -38,18 +38,28 @@ class FixedWeights:
         finally:
             current_weights.fixed = before
 
+    def __contains__(self, value: Any) -> bool:
+        return id(value) in self._arrays
+
     def run(self, function: Any, values: Sequence[Any]) -> Any:
         """`function(*values)`, for a function that has been rewritten."""
-        fixed = [id(each) if id(each) in self._arrays else None for each in values]
-        others = [each for each, known in zip(values, fixed, strict=True) if known is None]
-        leaves, structure = jax.tree.flatten(others)
-        key = function, *fixed, structure, *map(spec_of, leaves)
+        key, fixed, leaves = self._parted(function, values)
         run = self._runs.get(key)
         if run is None:
             if len(self._runs) >= SHAPES_PER_MODEL:
                 self._runs.clear()
             run = self._runs[key] = _prepared(function, values, fixed)
         return run(*leaves)
+
+    def known(self, function: Any, values: Sequence[Any]) -> Callable[..., Any] | None:
+        """If it has run on such values: the function of those that are not fixed."""
+        return self._runs.get(self._parted(function, values)[0])
+
+    def _parted(self, function: Any, values: Sequence[Any]) -> tuple[Any, list[Any], list[Any]]:
+        fixed = [id(each) if id(each) in self._arrays else None for each in values]
+        others = [each for each, known in zip(values, fixed, strict=True) if known is None]
+        leaves, structure = jax.tree.flatten(others)
+        return (function, *fixed, structure, *map(spec_of, leaves)), fixed, leaves
 
 
 class _Current(threading.local):
