@@ -7,6 +7,7 @@ from harness import compilations, compiles_nothing, floats
 
 import paddle_jax as paddle
 from paddle_jax import nn
+from paddle_jax._core.backends import tiers
 from paddle_jax._core.backends.rewriting.permuted import Permuted, in_order
 from paddle_jax._core.deferred import choice, recorded_backward
 from paddle_jax.nn import functional as F
@@ -72,6 +73,18 @@ def test_an_overwritten_operand_and_a_second_pass_are_refused():
     np.testing.assert_allclose(x.grad, 2 * slope_of_sines(x.numpy()), 1e-6)
     with pytest.raises(RuntimeError, match="retain_graph"):
         loss.backward()
+
+
+def test_a_short_run_does_not_compile_a_pass_that_has_lost_its_price():
+    x, compiled_at = leaf(71), []
+    for call in range(tiers.LEAST_CALLS_UNASKED + 3):
+        with compilations() as names:
+            sines(x).sum().backward()
+        if call == 1:
+            heat = next(reversed(choice._cold.heats.values()))
+            heat.lost = heat.price
+        compiled_at += [call] * names.count("jit(deferred)")
+    assert compiled_at == [tiers.LEAST_CALLS_UNASKED]
 
 
 def test_changing_shapes_compile_nothing():

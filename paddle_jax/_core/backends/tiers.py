@@ -35,6 +35,8 @@ CALLS_PER_ADVANCE, MOST_ADVANCE = 80, 6
 """Likewise for one op, the more often it has come."""
 LEAST_CALLS = 8
 """The estimates are rough, so work must come this often, or lose this many times its price."""
+LEAST_CALLS_UNASKED = 32
+"""How often an eager backward pass must come: a short trial run must not stall to compile."""
 
 
 class _Setting:
@@ -80,15 +82,15 @@ def price_together(ops: Iterable[Any], operands: int) -> float:
 class Heat:
     """What one op, recording or graph has lost below XLA, at one set of shapes."""
 
-    __slots__ = ("calls", "lost", "price")
+    __slots__ = ("calls", "least_calls", "lost", "price")
 
-    def __init__(self, price: float) -> None:
-        self.price, self.lost, self.calls = price, 0.0, 0
+    def __init__(self, price: float, least_calls: int = LEAST_CALLS) -> None:
+        self.price, self.least_calls, self.lost, self.calls = price, least_calls, 0.0, 0
 
     def is_hot(self) -> bool:
         if self.lost < self.price or setting.compile != "auto":
             return False
-        return self.calls >= LEAST_CALLS or self.lost >= LEAST_CALLS * self.price
+        return self.calls >= self.least_calls or self.lost >= LEAST_CALLS * self.price
 
     def hasten(self) -> None:
         """Be hot from now on."""

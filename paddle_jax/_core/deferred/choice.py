@@ -35,13 +35,13 @@ class _Cold:
         self.heats: dict[Structure, Heat] = {}
         self.ops = 0
 
-    def heat_of(self, structure: Structure, ends: Sequence[int]) -> Heat:
+    def heat_of(self, structure: Structure, ends: Sequence[int], least_calls: int) -> Heat:
         heat = self.heats.get(structure)
         if heat is None:
             if self.ops > MOST_COLD_OPS:
                 self.heats = dict(list(self.heats.items())[len(self.heats) // 2 :])
                 self.ops = sum(len(each.ops) for each in list(self.heats))
-            heat = self.heats[structure] = Heat(float("inf"))
+            heat = self.heats[structure] = Heat(float("inf"), least_calls)
             self.ops += len(structure.ops)
         elif heat.price == float("inf"):  # Many never come a second time.
             pieces = pieces_of(structure, ends)
@@ -56,7 +56,11 @@ _clock = itertools.count()
 
 
 def chosen(
-    structure: Structure, inputs: Sequence[Any], ends: Sequence[int], scopes: Sequence[object]
+    structure: Structure,
+    inputs: Sequence[Any],
+    ends: Sequence[int],
+    scopes: Sequence[object],
+    least_calls: int,
 ) -> Executable | Heat:
     """The recording's executable; or, while it should run op by op, what counts those runs."""
     tally = tallies[where := running_line()]
@@ -64,7 +68,7 @@ def chosen(
     if known is not None and setting.compile != "never":
         known.last_seen, tally.misses = next(_clock), max(tally.misses - 0.25, 0)
         return known.executable
-    heat = _cold.heat_of(structure, ends)
+    heat = _cold.heat_of(structure, ends, least_calls)
     if key_below_xla(inputs) is not None:
         # A Closure means that the forward pass is still in NumPy. XLA would have to repeat it.
         if (

@@ -9,6 +9,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..backends.tiers import LEAST_CALLS_UNASKED
 from ..base.flags import FLAGS
 from ..base.signals import uninterrupted
 from ..base.spec import Spec, Symbol
@@ -135,7 +136,8 @@ def pull_together(walk: Walk) -> None:
     """Run an eager backward pass as one recording, until it comes to user code."""
     if is_worth_recording(walk):
         with deferring():
-            assert state.mode is not None
+            assert isinstance(state.mode, Deferred)
+            state.mode._recording.least_calls = LEAST_CALLS_UNASKED
             state.mode.record_pullbacks(walk)
 
 

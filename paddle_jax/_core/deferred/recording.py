@@ -15,7 +15,7 @@ from typing import Any
 from ..backends import forks
 from ..backends.launcher import key_below_xla
 from ..backends.rewriting.permuted import Permuted, unpermuted
-from ..backends.tiers import Heat
+from ..backends.tiers import LEAST_CALLS, Heat
 from ..base.collector import collector
 from ..base.compilations import running_line, tallies
 from ..base.errors import Site
@@ -76,6 +76,8 @@ class Recording:
     closed = False
     """It has run, or is running."""
     step_ended = False
+    least_calls = LEAST_CALLS
+    """How often its like must come before it is compiled."""
     collective: int | None = None
     """The step that communicates with other ranks."""
     _error: BaseException | None = None
@@ -236,7 +238,7 @@ class Recording:
         inputs = self._arrays
         structure = Structure(ops, operands, self._specs, tuple(wanted), donated)
         try:
-            way = chosen(structure, inputs, ends, scopes)
+            way = chosen(structure, inputs, ends, scopes, self.least_calls)
             if isinstance(way, Heat):
                 with way.in_parts():
                     values = structure.replay(inputs, self._run_step)
