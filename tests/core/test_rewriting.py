@@ -171,7 +171,9 @@ def test_a_barrier_in_a_tiny_loop_still_runs(always_compiled):
     def count(x):
         return lax.while_loop(lambda x: x < 5, lambda x: lax.optimization_barrier(x + 2), x)
 
-    assert Op("count", count).run([np.zeros((), "float32")]) == 6
+    op = Op("count", count)
+    assert op.run([np.zeros((), "float32")]) == 6
+    assert op.launcher._is_rewritable or op.launcher.rewritten is None  # The predictor calls that.
 
 
 @pytest.fixture

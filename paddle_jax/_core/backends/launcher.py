@@ -161,7 +161,7 @@ class Launcher:
             # XLA compiles a tiny loop as one kernel, which cannot hold a barrier.
             if "opt-barrier" not in str(error):
                 raise
-        self._is_rewritable = False
+        self._is_rewritable, self.rewritten = False, None
         return self._in_xla(values)
 
     def _new_case(self, key: Key) -> _Case:

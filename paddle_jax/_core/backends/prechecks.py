@@ -21,6 +21,8 @@ from .rewriting.equations import Program, needed_for
 
 MOST_ELEMENTS = 1 << 20
 _ON_HOST = frozenset((np.ndarray, int, bool))
+_CONTROL = ("cond", "scan", "while")
+"""They may hide floats, or run for long."""
 
 
 class Precheck:
@@ -38,7 +40,7 @@ class Precheck:
         status = whole.outputs[-1:]
         equations = needed_for(status, whole.equations)
         terms = {*status, *(term for each in equations for term in each.inputs + each.outputs)}
-        if not all(_is_exact(term.aval) for term in terms):
+        if any(e.name in _CONTROL for e in equations) or not all(_is_exact(e.aval) for e in terms):
             return
         owners = [at for at, value in enumerate(values) for _ in jax.tree.leaves(value)]
         read = {term: at for term, at in zip(whole.inputs, owners, strict=True) if term in terms}
