@@ -263,6 +263,26 @@ def test_the_predictor_folds_its_weights_once_for_each_size(tmp_path):
     chex.assert_trees_all_close(found, [model(each).numpy() for each in batches], atol=1e-5)
 
 
+@pytest.mark.parametrize("batch", [1, 2])
+@pytest.mark.parametrize(("stride", "dilation", "groups"), [(1, 1, 1), (2, 1, 1), (1, 2, 2)])
+def test_the_predictors_own_filter_layouts(tmp_path, batch, stride, dilation, groups):
+    paddle.seed(0)
+    settings = {"stride": stride, "padding": (1, 2), "dilation": dilation, "groups": groups}
+    model = nn.Sequential(
+        nn.Conv2D(4, 16, (3, 2), **settings),
+        nn.Conv2D(16, 80, (2, 3), **settings),
+        nn.Conv2D(80, 70, 1),
+        nn.Conv2DTranspose(70, 20, 2, 2),
+    )
+    x, path = paddle.to_tensor(singles(batch, 4, 19, 22)), str(tmp_path / "model")
+    paddle.jit.save(model, path, [x])
+    config = paddle.inference.Config(f"{path}.json", f"{path}.pdiparams")
+    with compiling("always"):
+        [found] = paddle.inference.create_predictor(config).run([x])
+    with compiling("never"):
+        np.testing.assert_allclose(found, model(x), atol=1e-4)
+
+
 @pytest.mark.parametrize(("rows", "is_lean"), [(2, True), (1 << 19, False)])
 def test_many_kernels_on_little_data_take_the_lean_compiler(monkeypatch, rows, is_lean):
     monkeypatch.setattr(compiler, "MOST_COMPILER_BYTES", 1 << 20)

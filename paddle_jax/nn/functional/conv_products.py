@@ -26,6 +26,9 @@ MOST_COLUMN_ELEMENTS = 1 << 23
 """Above this many repeated elements, a few samples at a time are multiplied."""
 MULTIPLICATIONS_PER_COPY = 32
 LEAST_ELEMENTS_OF_A_GROUP = 1 << 14
+MOST_ROWS_UNPACKED = 16
+MOST_FILTERS_OF_A_STEM = 32
+"""With so few, a predictor's first layer is quicker on whole rows of its one image."""
 
 
 class _Plan(NamedTuple):
@@ -85,7 +88,13 @@ def _overlapped(z: Array, axes: Sequence[Axis], chosen: Sequence[int]) -> Array:
 
 
 def _times(columns: Array, w: Array) -> Array:
-    y = lax.dot_general(columns.reshape(-1, w.shape[1]), w, (((1,), (1,)), ((), ())))
+    rows = columns.reshape(-1, w.shape[1])
+    if weights_are_fixed.value and len(rows) > MOST_ROWS_UNPACKED:
+        y = rows @ stored(
+            w.T
+        )  # XLA packs the filter in each call, and is quickest from this order.
+    else:
+        y = lax.dot_general(rows, w, (((1,), (1,)), ((), ())))
     return y.reshape(*columns.shape[:-1], len(w))
 
 
@@ -112,7 +121,8 @@ def _as_product(x: Array, w: Array, geometry: Geometry) -> Array:
     rows = len(x) * math.prod(each.windows for each in axes)
     has_large_filter = rows < len(w) and w[0, 0].size > 1 and not weights_are_fixed.value
     is_narrow = stays_narrow and prefers_batch_last(len(x), inputs)
-    if has_large_filter or is_narrow:
+    is_stem = len(x) == 1 and inputs <= FEW_CHANNELS and len(w) <= MOST_FILTERS_OF_A_STEM
+    if has_large_filter or is_narrow or (is_stem and weights_are_fixed.value):
         return _channels_first(x, w, axes)
     return _dense(x, w, axes, _plan(axes, inputs, len(w)))
 
