@@ -17,6 +17,8 @@ import paddle_jax as paddle
 from paddle_jax import interop, nn
 from paddle_jax._core.backends import arrays, threads, tiers
 from paddle_jax._core.deferred import pieces
+from paddle_jax._core.engine.kernel import kernel
+from paddle_jax._core.engine.tensor import wrap
 from paddle_jax.nn import functional as F
 
 
@@ -149,6 +151,15 @@ def test_weights_follow_their_ops_to_xla_and_are_not_copied_for_each_call(wrap):
             run(x).numpy()
     assert isinstance(layer.weight._value, jax.Array) and isinstance(x._value, np.ndarray)
     np.testing.assert_array_equal(layer.weight, before)
+
+
+def test_weights_stay_in_numpy_while_xla_reads_them_only_now_and_then():
+    layer, x = nn.Linear(3, 23), paddle.ones([2, 3])
+    with paddle.no_grad():
+        for when in ["always", "never"] * 3:
+            with tiers.compiling(when):
+                layer(x)
+    assert isinstance(layer.weight._value, np.ndarray)
 
 
 def test_the_kernels_that_are_listed_as_only_in_xla_do_need_it():
@@ -300,3 +311,19 @@ def test_equal_powers_of_the_betas_share_one_array(in_both_tiers):
     assert powers[0]._array() is powers[1]._array()
     optimizer.step()
     np.testing.assert_allclose([each.item() for each in powers], [0.9**3, 0.9**2], 1e-6)
+
+
+def test_reading_an_old_result_of_xla_again_is_no_reason_to_compile():
+    weight, x = wrap(jax.numpy.ones((7, 19), "float32")), paddle.ones([1, 7])
+    with compiles_nothing():
+        for _ in range(1000):
+            F.linear(x, weight)
+
+
+@pytest.mark.parametrize("lengths", [1, 100])
+def test_a_reader_of_new_results_of_xla_follows_them_unless_its_shapes_keep_changing(lengths):
+    op = kernel(lambda x: x + 1, name=f"at_{lengths}_lengths", elementwise=True)
+    for length in range(2, 1 + lengths):
+        op(paddle.ones([length]))
+    found = [op(wrap(jax.device_put(np.ones(1, "float32")))) for _ in range(400)]
+    assert isinstance(found[-1]._value, jax.Array) == (lengths == 1)

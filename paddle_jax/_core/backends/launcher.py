@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
@@ -33,11 +34,14 @@ from .tiers import (
 )
 
 SHAPES_PER_OP = 1024
+MOST_STEADY_SHAPES = 64
+"""With more, as over a growing KV cache, compiling for each costs more than waiting for XLA."""
 Key = tuple[Any, ...]
 """The operands' Specs, as plain tuples, which are quicker to make and equal to them."""
 with jax.ensure_compile_time_eval():
     _EVALUATION = find_top_trace(())
 _DECLINING = (ValueError, TypeError, IndexError, ArithmeticError)
+_read: weakref.WeakValueDictionary[int, jax.Array] = weakref.WeakValueDictionary()
 
 
 class Launchable(Protocol):
@@ -110,7 +114,8 @@ class Launcher:
             if self.op.traits.host or not case.is_hot():
                 result = self._below_xla(case, values)
                 if result is not None:
-                    if not are_numpys(values) and _waits_for_xla(values):
+                    is_steady = len(self._cases) <= MOST_STEADY_SHAPES
+                    if not are_numpys(values) and is_steady and _waits_for_xla(values):
                         case.charge_for_waiting()
                     return result
             charge_for_dispatch()
@@ -220,11 +225,16 @@ def _is_outside_traces() -> bool:
 
 
 def _waits_for_xla(values: Sequence[Any]) -> bool:
-    """Whether an operand came from XLA. A large one may be there just for its size."""
-    return any(
-        type(each) is Permuted or (isinstance(each, jax.Array) and each.nbytes <= HOST_BYTES)
-        for each in values
-    )
+    """Whether an operand has just come from XLA. A large one may be there only for its size, and
+    one that NumPy has read before, such as a weight in inference, is long finished."""
+    waits = False
+    for each in values:
+        if type(each) is Permuted:
+            waits = True
+        elif id(each) not in _read and isinstance(each, jax.Array):
+            _read[id(each)] = each
+            waits = waits or each.nbytes <= HOST_BYTES
+    return waits
 
 
 def key_below_xla(values: Iterable[Any]) -> Key | None:

@@ -23,7 +23,7 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
     mode = state.mode
     if state.autocast is not None:
         operands = state.autocast(op, operands)
-    values, tracked, has_numpy_weights = [], False, False
+    values, tracked, numpy_weight = [], False, None
     for operand in operands:
         if isinstance(operand, Tensor):
             storage = operand._storage
@@ -38,7 +38,7 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
             else:
                 value = mode.read(operand) if mode.captures else operand._value
             if operand.persistable and type(value) is np.ndarray:
-                has_numpy_weights = True
+                numpy_weight = id(operand)
         elif mode is None and isinstance(operand, Symbol):
             value = operand.computed()
         else:
@@ -49,12 +49,17 @@ def apply(op: Op, operands: Sequence[Any]) -> Any:
     else:
         result = op.run_for_tensors(values) if mode is None else mode.run(op, values)
         outputs = tuple(map(wrap, result)) if type(result) is tuple else wrap(result)
-    if has_numpy_weights and (type(outputs) is not tuple or outputs):
+    if numpy_weight and (type(outputs) is not tuple or outputs):
         found = (outputs[0] if type(outputs) is tuple else outputs)._value
         if isinstance(found, Symbol) and mode is not None:
             found.note_operands(operands)
-        elif type(found) is not np.ndarray and not op.traits.host:
+        elif type(found) is np.ndarray or op.traits.host:
+            op.weights_last_in_xla.discard(numpy_weight)
+        elif numpy_weight in op.weights_last_in_xla:
+            op.weights_last_in_xla.discard(numpy_weight)
             give_weights_to_xla(operands)
+        else:
+            op.weights_last_in_xla.add(numpy_weight)
     return outputs
 
 

@@ -51,6 +51,9 @@ class Op:
         self.name, self.function, self.attrs, self.traits = name, function, attrs, Traits(**traits)
         self.late = tuple(dict.fromkeys(each.variable for each in lates_in(tuple(attrs.values()))))
         """The graph variables that some attributes wait for; `settle` supplies their values."""
+        self.weights_last_in_xla: set[int] = set()
+        """The ids of NumPy weights whose last call went to XLA. They move there at the second in a
+        row, so that a compiled prompt does not slow down the tokens that NumPy runs after it."""
         self._specs: dict[tuple[Spec | None, ...], Specs] = {}
         self._derived: dict[Any, Any] = {}
 
