@@ -320,10 +320,25 @@ def test_reading_an_old_result_of_xla_again_is_no_reason_to_compile():
             F.linear(x, weight)
 
 
-@pytest.mark.parametrize("lengths", [1, 100])
-def test_a_reader_of_new_results_of_xla_follows_them_unless_its_shapes_keep_changing(lengths):
-    op = kernel(lambda x: x + 1, name=f"at_{lengths}_lengths", elementwise=True)
-    for length in range(2, 1 + lengths):
-        op(paddle.ones([length]))
-    found = [op(wrap(jax.device_put(np.ones(1, "float32")))) for _ in range(400)]
-    assert isinstance(found[-1]._value, jax.Array) == (lengths == 1)
+@pytest.mark.parametrize(
+    ("size", "lengths", "every", "follows"),
+    [(1 << 16, 1, 1, True), (3, 1, 1, False), (1 << 16, 40, 1, False), (1 << 16, 1, 50, False)],
+    ids=["large producer", "tiny producer", "changing shapes", "rare wait"],
+)
+def test_a_tiny_op_follows_its_operand_to_xla_only_if_it_keeps_waiting(
+    size, lengths, every, follows
+):
+    name = f"{size}_{lengths}_{every}"
+    producer = kernel(lambda x: x.sum()[None], name=f"producer_{name}")
+    reader = kernel(lambda x: x + 1, name=f"reader_{name}", elementwise=True)
+    x, ready = paddle.ones([size]), paddle.ones([1])
+    others = [paddle.ones([length]) for length in range(2, 1 + lengths)]
+    producer(x)
+    for case in producer._plain.launcher._cases.values():
+        case.calls = tiers.LEAST_CALLS
+        case.hasten()
+    for at in range(300 * every):
+        for each in others:
+            reader(each)
+        found = reader(ready if at % every else producer(x))
+    assert isinstance(found._value, jax.Array) == follows

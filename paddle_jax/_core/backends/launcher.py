@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
@@ -26,6 +25,7 @@ from .rewriting.fixed_weights import current_weights
 from .rewriting.permuted import Permuted, unpermuted
 from .tiers import (
     COMPILE_SECONDS_PER_OPERAND,
+    SECONDS_PER_LAUNCH,
     Heat,
     charge_for_dispatch,
     estimated_loss,
@@ -34,14 +34,12 @@ from .tiers import (
 )
 
 SHAPES_PER_OP = 1024
-MOST_STEADY_SHAPES = 64
-"""With more, as over a growing KV cache, compiling for each costs more than waiting for XLA."""
+MOST_STEADY_SHAPES = 32
 Key = tuple[Any, ...]
 """The operands' Specs, as plain tuples, which are quicker to make and equal to them."""
 with jax.ensure_compile_time_eval():
     _EVALUATION = find_top_trace(())
 _DECLINING = (ValueError, TypeError, IndexError, ArithmeticError)
-_read: weakref.WeakValueDictionary[int, jax.Array] = weakref.WeakValueDictionary()
 
 
 class Launchable(Protocol):
@@ -70,14 +68,16 @@ class Launchable(Protocol):
 class _Case(Heat):
     """One op at one set of shapes and dtypes."""
 
-    __slots__ = ("form", "interpreted", "loss", "precheck", "specs")
+    __slots__ = ("first_call", "form", "interpreted", "loss", "precheck", "specs")
 
-    def __init__(self, op: Launchable, key: Key) -> None:
+    def __init__(self, op: Launchable, key: Key, first_call: int) -> None:
         super().__init__(op.compile_seconds + COMPILE_SECONDS_PER_OPERAND * len(key))
+        self.first_call = first_call
+        """How often the op had been called by then, at any shapes."""
         self.specs = tuple([each and Spec(*each) for each in key])
         self.form: Any = op.in_numpy(self.specs)
         self.loss: float | None = None
-        """What a call of the form loses; known after the first."""
+        """What a call of the form, or else of the interpreter, loses; known after the first."""
         self.interpreted: Any = None
         """The evaluator, its outputs' structure and its loss; False if only XLA can run it."""
         self.precheck: Precheck | None = None
@@ -93,6 +93,7 @@ class Launcher:
     def __init__(self, op: Launchable) -> None:
         self.op = op
         self._cases: dict[Key, _Case] = {}
+        self._calls = 0
         traits = op.traits
         self._in_parts = op.in_parts
         self._is_tiered = traits.across is None and not traits.xla_only
@@ -111,16 +112,21 @@ class Launcher:
     def launch(self, values: Sequence[Any]) -> Any:
         if self._is_tiered and (key := key_below_xla(values)) is not None:
             case = self._cases.get(key) or self._new_case(key)
+            self._calls += 1
             if self.op.traits.host or not case.is_hot():
                 result = self._below_xla(case, values)
                 if result is not None:
-                    is_steady = len(self._cases) <= MOST_STEADY_SHAPES
-                    if not are_numpys(values) and is_steady and _waits_for_xla(values):
-                        case.charge_for_waiting()
+                    if xla.is_busy and not are_numpys(values) and _waits_for_xla(values):
+                        xla.is_busy = False
+                        if self._is_steady(case):
+                            case.charge_for_waiting()
                     return result
             charge_for_dispatch()
+            if case.loss is None or case.loss > SECONDS_PER_LAUNCH:
+                xla.is_busy = True
             result = self._in_xla(values)
             return self._prechecked(case, result, values) if type(result) is Checked else result
+        xla.is_busy = True
         return self._in_xla(values)
 
     def _prechecked(self, case: _Case, result: Checked, values: Sequence[Any]) -> Checked:
@@ -172,8 +178,15 @@ class Launcher:
     def _new_case(self, key: Key) -> _Case:
         if len(self._cases) >= SHAPES_PER_OP:
             self._cases = {key: case for key, case in list(self._cases.items()) if case.is_hot()}
-        case = self._cases[key] = _Case(self.op, key)
+        case = self._cases[key] = _Case(self.op, key, self._calls)
         return case
+
+    def _is_steady(self, case: _Case) -> bool:
+        """False for one shape of many, as over a growing KV cache. Its neighbours stay in NumPy."""
+        return (
+            len(self._cases) <= MOST_STEADY_SHAPES
+            or self._calls - case.first_call <= MOST_STEADY_SHAPES * case.calls
+        )
 
     @np.errstate(all="ignore")
     def _below_xla(self, case: _Case, values: Sequence[Any]) -> Any:
@@ -194,7 +207,7 @@ class Launcher:
         if result is not None:
             if case.loss is None:
                 case.loss = self.op.loss_in_numpy(case.specs, self.op.learn(case.specs, result))
-            case.charge(case.loss, is_one_op=True)
+            case.charge_one_op(case.loss, self._is_steady(case))
         return result
 
     def _interpreted(self, case: _Case, values: Sequence[Any]) -> Any:
@@ -204,7 +217,9 @@ class Launcher:
         if not case.interpreted:
             return None
         evaluate, structure, loss = case.interpreted
-        case.charge(loss, is_one_op=True)
+        if case.form is None:
+            case.loss = loss
+        case.charge_one_op(loss, self._is_steady(case))
         found = evaluate(*jax.tree.leaves(values))
         return structure.unflatten([np.asarray(each, order="C") for each in found])
 
@@ -225,16 +240,11 @@ def _is_outside_traces() -> bool:
 
 
 def _waits_for_xla(values: Sequence[Any]) -> bool:
-    """Whether an operand has just come from XLA. A large one may be there only for its size, and
-    one that NumPy has read before, such as a weight in inference, is long finished."""
-    waits = False
-    for each in values:
-        if type(each) is Permuted:
-            waits = True
-        elif id(each) not in _read and isinstance(each, jax.Array):
-            _read[id(each)] = each
-            waits = waits or each.nbytes <= HOST_BYTES
-    return waits
+    """Whether an operand came from XLA. A large one may be there just for its size."""
+    return any(
+        type(each) is Permuted or (isinstance(each, jax.Array) and each.nbytes <= HOST_BYTES)
+        for each in values
+    )
 
 
 def key_below_xla(values: Iterable[Any]) -> Key | None:

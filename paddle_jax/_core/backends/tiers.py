@@ -96,18 +96,21 @@ class Heat:
         """Be hot from now on."""
         self.lost = float("inf")
 
-    def charge(self, loss: float, is_one_op: bool = False) -> None:
+    def charge(self, loss: float, own_loss: float | None = None) -> None:
         """Count a call. A part of something that repeats counts only for that whole: compiling the
         part as well would be wasted."""
         whole = _running.whole
         if whole is not None:
             whole.lost += loss
         if whole is None or not whole.calls:
-            if not is_one_op:
-                self.lost += loss
-            elif loss > SECONDS_PER_LAUNCH:
-                self.lost += self._advance() * (loss - SECONDS_PER_LAUNCH)
+            self.lost += loss if own_loss is None else own_loss
             self.calls += 1
+
+    def charge_one_op(self, loss: float, is_steady: bool) -> None:
+        """Compiled alone, it would pay for a launch, and unless its shapes are steady, for its
+        reader's wait. A call that is better off in NumPy counts against the op's rare waits."""
+        net = loss - (SECONDS_PER_LAUNCH if is_steady else SECONDS_PER_LAUNCH + SECONDS_PER_WAIT)
+        self.charge(loss, max(self._advance() * net, -self.lost) if net > 0 or self.lost else 0)
 
     def charge_for_waiting(self) -> None:
         """The call has stopped Python from running ahead of XLA."""

@@ -18,6 +18,8 @@ HOST_BYTES = 1 << 20
 class _Xla:
     is_lost = False
     """This process was forked from one in which XLA had started."""
+    is_busy = False
+    """It has been given more than tiny ops since NumPy last read one of its results."""
 
     def refuse(self, what: str, /) -> NoReturn:
         raise RuntimeError(
