@@ -98,7 +98,7 @@ class Heat:
 
     def charge(self, loss: float, own_loss: float | None = None) -> None:
         """Count a call. A part of something that repeats counts only for that whole: compiling the
-        part as well would be wasted."""
+        part as well would be wasted. `own_loss` is what compiling it alone would save."""
         whole = _running.whole
         if whole is not None:
             whole.lost += loss

@@ -90,9 +90,8 @@ def _overlapped(z: Array, axes: Sequence[Axis], chosen: Sequence[int]) -> Array:
 def _times(columns: Array, w: Array) -> Array:
     rows = columns.reshape(-1, w.shape[1])
     if weights_are_fixed.value and len(rows) > MOST_ROWS_UNPACKED:
-        y = rows @ stored(
-            w.T
-        )  # XLA packs the filter in each call, and is quickest from this order.
+        # XLA packs the filter in each call, and is quickest from this order.
+        y = rows @ stored(w.T)
     else:
         y = lax.dot_general(rows, w, (((1,), (1,)), ((), ())))
     return y.reshape(*columns.shape[:-1], len(w))
